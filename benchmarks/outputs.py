@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -22,7 +23,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from eigenroom.outputs import open_outputs
-from eigenroom.records import Event, Observation, Result
+from eigenroom.records import CameraStatus, Event, Observation, Result
 from eigenroom.room import Room
 from eigenroom.runner.room_run import pipeline_for
 from eigenroom.simulator.demo import demo_world
@@ -38,6 +39,13 @@ from tests.outputs.simulated import record_world, small_world
 COMMAND = [sys.executable, "-m", "eigenroom"]
 UDP_SCHEMES = ("augmenta", "tuio", "osc", "opentrack")
 ROOMS = 50
+READER = """
+import socket, sys
+receiver = socket.socket(type=socket.SOCK_DGRAM)
+receiver.bind(("127.0.0.1", int(sys.argv[1])))
+while True:
+    receiver.recv(2048)
+"""
 
 
 def cost(folder: Path) -> Iterator[str]:
@@ -62,13 +70,23 @@ def cost(folder: Path) -> Iterator[str]:
             yield f"{people} present: {sending(room(*ports), people)}"
         yield f"5 present, with records on MQTT: {sending(room(*ports, records=True), 5)}"
         yield f"5 present, every receiver dead: {sending(room(free_port(socket.SOCK_DGRAM), free_port()), 5)}"
+        yield f"5 present and named, with a camera: {sending(room(*ports), 5, named=True)}"
+        read_port = free_port(socket.SOCK_DGRAM)
+        reader = opened.enter_context(subprocess.Popen([sys.executable, "-c", READER, str(read_port)]))
+        opened.callback(reader.kill)
+        yield f"5 present, waking a local UDP reader: {sending(room(read_port, broker.port), 5)}"
 
 
-def _sending(watched: Room, observations: list[Observation], room: Room, people: int) -> str:
+def _sending(watched: Room, observations: list[Observation], room: Room, people: int, named: bool = False) -> str:
     def frame(number: int) -> Result:
         zone = ("left", "right")[number // 15 % 2]
-        present = (person(id, (2 + number / 997, id / 7), zone if id == 1 else "centre") for id in range(1, people + 1))
-        return result(*present, frame=number, events=[Event("look", 1, zone=zone)] * (number % 15 == 0), subject=1)
+        present = (
+            person(id, (2 + number / 997, id / 7), zone if id == 1 else "centre", f"s{id}" if named else None)
+            for id in range(1, people + 1)
+        )
+        one = result(*present, frame=number, events=[Event("look", 1, zone=zone)] * (number % 15 == 0), subject=1)
+        camera = CameraStatus(1, "closed", number / 7, -3.0, 23.0) if named else None
+        return replace(one, record=replace(one.record, camera=camera))
 
     pipeline, frames, loop_s = pipeline_for(watched), len(observations), []
     with closing(open_outputs(room)) as outputs:
@@ -83,8 +101,8 @@ def _sending(watched: Room, observations: list[Observation], room: Room, people:
             loop_s.append(time.thread_time() - began_s)
         others_s = _other_threads_cpu_s() - others_before_s
     return (
-        f"{1e3 * np.mean(loop_s):.2f} ms of CPU a frame in the loop (99th percentile "
-        f"{1e3 * np.percentile(loop_s, 99):.2f}), and {1e3 * others_s / frames:.2f} ms on their own threads"
+        f"{1e3 * (sum(loop_s) + others_s) / frames:.2f} ms of CPU a frame: {1e3 * np.mean(loop_s):.2f} in the loop "
+        f"(99th percentile {1e3 * np.percentile(loop_s, 99):.2f}) and {1e3 * others_s / frames:.2f} on other threads"
     )
 
 

@@ -75,8 +75,8 @@ def _open_sender(output: Output, room: Room) -> Sender:
 
 def _without_names(result: Result) -> Result:
     record = result.record
-    if not record.events and not any(person.name for person in record.people):
+    if not [person for person in record.people if person.name] and not any(event.name for event in record.events):
         return result
     events = tuple(replace(event, name=None) for event in record.events if event.type != "name")
-    people = tuple(replace(person, name=None) for person in record.people)
+    people = tuple(person if person.name is None else replace(person, name=None) for person in record.people)
     return replace(result, record=replace(record, people=people, events=events))

@@ -1,9 +1,7 @@
 """Augmenta's OSC protocol, version 2."""
 
-from collections.abc import Iterator
-
 from eigenroom.outputs.floor_plan import Dot, FloorPlan
-from eigenroom.outputs.osc_bytes import Packer, int32, packer
+from eigenroom.outputs.osc_bytes import int32, packer
 from eigenroom.outputs.udp import UdpSender
 from eigenroom.records import Result
 from eigenroom.room import Output, Room
@@ -24,27 +22,25 @@ class Augmenta:
     def __init__(self, plan: FloorPlan) -> None:
         self._plan, self._frame = plan, 0
 
-    def datagrams(self, result: Result) -> Iterator[bytes]:
+    def datagrams(self, result: Result) -> list[bytes]:
         before = self._plan.dots
         self._plan.update(result)
         self._frame = int32(result.record.frame)
         return self._changes(before, self._plan.dots)
 
-    def farewell(self) -> Iterator[bytes]:
+    def farewell(self) -> list[bytes]:
         before, self._plan.dots = self._plan.dots, {}
         return self._changes(before, {})
 
-    def _changes(self, before: dict[int, Dot], now: dict[int, Dot]) -> Iterator[bytes]:
-        yield SCENE(self._frame, len(now), *self._plan.size_m)
-        for rank, dot in enumerate(before.values()):
-            if dot.id not in now:
-                yield self._object(LEAVE, rank, dot)
-        for rank, dot in enumerate(now.values()):
-            yield self._object(UPDATE if dot.id in before else ENTER, rank, dot)
-
-    def _object(self, pack: Packer, rank: int, dot: Dot) -> bytes:
-        width_m, depth_m = self._plan.size_m
-        who = self._frame, int32(dot.id), rank, dot.time_s - dot.arrived_s
-        motion = *dot.position, *dot.velocity, dot.heading_deg
-        box = *dot.position, FOOTPRINT_M / width_m, FOOTPRINT_M / depth_m, 0.0
-        return pack(*who, *motion, *box, dot.height_m)
+    def _changes(self, before: dict[int, Dot], now: dict[int, Dot]) -> list[bytes]:
+        frame, (width_m, depth_m) = self._frame, self._plan.size_m
+        box_width, box_depth = FOOTPRINT_M / width_m, FOOTPRINT_M / depth_m
+        datagrams = [SCENE(frame, len(now), width_m, depth_m)]
+        for dots in (now,) if before is now else (before, now):
+            for rank, (id, dot) in enumerate(dots.items()):
+                if dots is now or id not in now:
+                    pack = LEAVE if id not in now else UPDATE if id in before else ENTER
+                    who = frame, dot.id, rank, dot.time_s - dot.arrived_s
+                    motion = dot.x, dot.y, dot.x_per_s, dot.y_per_s, dot.heading_deg
+                    datagrams.append(pack(*who, *motion, dot.x, dot.y, box_width, box_depth, 0.0, dot.height_m))
+        return datagrams

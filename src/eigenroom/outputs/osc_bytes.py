@@ -1,7 +1,7 @@
 """OSC 1.0 messages and bundles. Tags are fixed per field, since typed receivers fail on an integer sent for a float."""
 
 import struct
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
 DATAGRAM_BYTES = 1472  # what one Ethernet frame holds
@@ -17,23 +17,44 @@ def message(address: str, tags: str, *values: float | str) -> bytes:
     return b"".join([_text(address), _text(f",{tags}"), *packed])
 
 
-@lru_cache(maxsize=1024)
+def element(address: str, tags: str, *values: float | str) -> bytes:
+    """A message as a bundle holds it: after its length."""
+    packed = message(address, tags, *values)
+    return len(packed).to_bytes(4) + packed
+
+
 def packer(address: str, tags: str, *words: str) -> Packer:
     """For what is sent in every frame: makes the message from its numbers, which follow `words`, in one native call."""
-    start = b"".join(map(_text, (address, f",{tags}", *words)))
-    return partial(struct.Struct(f">{len(start)}s{tags[len(words) :]}").pack, start)
+    return _packer(_start(address, tags, *words), tags[len(words) :])
 
 
-def bundles(messages: Iterable[bytes], first: Sequence[bytes] = (), last: Sequence[bytes] = ()) -> Iterator[bytes]:
-    """As few bundles as hold the messages, and at least one. Each starts with `first` and ends with `last`."""
-    start, end = BUNDLE_START + b"".join(_elements(first)), b"".join(_elements(last))
-    middle, most_bytes = b"", DATAGRAM_BYTES - len(start) - len(end)
-    for element in _elements(messages):
-        if middle and len(middle) + len(element) > most_bytes:
-            yield start + middle + end
-            middle = b""
-        middle += element
-    yield start + middle + end
+@lru_cache(maxsize=1024)
+def element_packer(address: str, tags: str, *words: str) -> Packer:
+    """As `packer`, for a bundle."""
+    return _packer(element_start(address, tags, *words), tags[len(words) :])
+
+
+def element_start(address: str, tags: str, *words: str) -> bytes:
+    """All of an element that comes before its numbers."""
+    start = _start(address, tags, *words)
+    return (len(start) + 4 * (len(tags) - len(words))).to_bytes(4) + start
+
+
+def bundles(runs: Iterable[bytes], first: bytes = b"", last: bytes = b"") -> list[bytes]:
+    """Bundles that hold the runs of elements, and at least one. Each starts with `first` and ends with `last`.
+
+    A run stays in one bundle, unless no bundle could hold it.
+    """
+    start, most_bytes = BUNDLE_START + first, DATAGRAM_BYTES - len(BUNDLE_START) - len(first) - len(last)
+    datagrams, middle = [], b""
+    for run in runs:
+        for piece in (run,) if len(run) <= most_bytes else _elements(run):
+            if middle and len(middle) + len(piece) > most_bytes:
+                datagrams.append(start + middle + last)
+                middle = b""
+            middle += piece
+    datagrams.append(start + middle + last)
+    return datagrams
 
 
 def int32(count: int) -> int:
@@ -47,5 +68,16 @@ def _text(text: str) -> bytes:
     return encoded + bytes(4 - len(encoded) % 4)
 
 
-def _elements(messages: Iterable[bytes]) -> list[bytes]:
-    return [len(message).to_bytes(4) + message for message in messages]
+def _start(address: str, tags: str, *words: str) -> bytes:
+    return b"".join(map(_text, (address, f",{tags}", *words)))
+
+
+def _packer(start: bytes, number_tags: str) -> Packer:
+    return partial(struct.Struct(f">{len(start)}s{number_tags}").pack, start)
+
+
+def _elements(run: bytes) -> Iterable[bytes]:
+    while run:
+        end = 4 + int.from_bytes(run[:4])
+        yield run[:end]
+        run = run[end:]

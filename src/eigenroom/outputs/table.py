@@ -23,9 +23,10 @@ COLUMNS = (
     *("zone", "screen_y_m", "screen_z_m", "yaw_deg", "pitch_deg", "confidence", "events"),
 )
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-NUMBER_FORMATS = {count: ",".join([f"%.{DECIMALS}f"] * count) for count in (2, 3, 4)}
+TWO, THREE, FOUR = (",".join([f"%.{DECIMALS}f"] * count) for count in (2, 3, 4))
+UNSEEN = Pair()
 MOST_WAITING, MOST_IN_BATCH = 20_000, 200  # records
-BATCH_S = 0.25  # waking for every frame would cost more than the writing
+BATCH_S = 0.5  # waking for every frame would cost more than the writing
 CLOSE_S = 5.0
 log = logging.getLogger(__name__)
 
@@ -46,28 +47,26 @@ class CsvTable:
             file.write(",".join(COLUMNS) + "\n")
 
     def write(self, record: Record) -> None:
+        happened: dict[int | None, str] = {}
         for event in record.events:
+            happened[event.id] = f"{happened.get(event.id, '')} {event.type}".lstrip()
             if event.type == "marker":
                 self._marker = event.label or ""
         when = f"{_text(record.room)},{record.frame},{record.time_s:.3f},{record.utc or ''},{_text(self._marker)}"
-        for person in record.people:
-            events = " ".join([event.type for event in record.events if event.id == person.id])
-            self._file.write(f"{when},{_person_cells(person)},{events}\n")
+        self._file.write("".join([_row(when, person, happened.get(person.id, "")) for person in record.people]))
 
 
-def _person_cells(person: Person) -> str:
-    """Formatted in groups, which takes a third of the time of a `csv` writer."""
-    hands, feet, look = person.hands_m or Pair(), person.feet_m or Pair(), person.look
-    cells = [str(person.id), _text(person.name), _numbers(person.box, 4), _numbers(person.floor_m, 2)]
-    cells += [_numbers(point, 3) for point in (person.head_m, hands.left, hands.right, feet.left, feet.right)]
+def _row(when: str, person: Person, events: str) -> str:
+    """Formatted in groups, which takes a quarter of the time of a `csv` writer."""
+    hands, feet, look = person.hands_m or UNSEEN, person.feet_m or UNSEEN, person.look
+    looking = ",,,,,"
     if look:
-        angles = look.yaw_deg, look.pitch_deg, look.confidence
-        return ",".join([*cells, _text(look.zone), _numbers(look.screen_m, 2), _numbers(angles, 3)])
-    return ",".join([*cells, _numbers(None, 6)])
-
-
-def _numbers(values: tuple[float, ...] | None, count: int) -> str:
-    return NUMBER_FORMATS[count] % values if values else "," * (count - 1)
+        angles = THREE % (look.yaw_deg, look.pitch_deg, look.confidence)
+        looking = f"{_text(look.zone)},{TWO % look.screen_m if look.screen_m else ','},{angles}"
+    floor = TWO % person.floor_m if person.floor_m else ","
+    points_m = person.head_m, hands.left, hands.right, feet.left, feet.right
+    points = ",".join([THREE % point_m if point_m else ",," for point_m in points_m])
+    return f"{when},{person.id},{_text(person.name)},{FOUR % person.box},{floor},{points},{looking},{events}\n"
 
 
 @lru_cache(maxsize=1024)

@@ -64,22 +64,21 @@ class UdpSender:
         self._replace_socket(None)
 
     def _send_all(self, datagrams: Iterable[bytes]) -> None:
+        link = self._socket
         for datagram in datagrams:
-            if self._socket is None or not self._sent(self._socket, datagram):
+            if link is None:
                 self._dropped += 1
-
-    def _sent(self, link: socket.socket, datagram: bytes) -> bool:
-        try:
+                continue
             try:
-                link.send(datagram)
-            except ConnectionRefusedError:  # news of an earlier datagram; the receiver may be back for this one
-                self._note(f"nothing listens on UDP port {self._place[1]}")
+                try:
+                    link.send(datagram)
+                except ConnectionRefusedError:  # news of an earlier datagram; the receiver may be back for this one
+                    self._note(f"nothing listens on UDP port {self._place[1]}")
+                    self._dropped += 1
+                    link.send(datagram)
+            except OSError as error:
+                self._note(error.strerror or str(error))
                 self._dropped += 1
-                link.send(datagram)
-        except OSError as error:
-            self._note(error.strerror or str(error))
-            return False
-        return True
 
     def _note(self, trouble: str) -> None:
         self._trouble, self._trouble_at_s = trouble, time.monotonic()

@@ -29,19 +29,21 @@ class MqttSender:
         assert output.url is not None
         self._output, self._dropped = output, 0
         self._topics = topics = Topics(unquote(output.url.parts.path).strip("/") or "eigenroom", room)
-        self._state, self._frame_at_s = topics.state(None), time.monotonic()
+        self._looked_at: list[str | None] = []  # by each person present
+        self._frame_at_s = time.monotonic()
         self._discovery = home_assistant.discovery(topics, room.name) if output.home_assistant else {}
         watched = (home_assistant.STATUS_TOPIC, home_assistant.discovery_filter(topics)) if self._discovery else ()
         self._link = BrokerLink(output, topics.status, self._retained, *watched)
 
     def send(self, result: Result) -> None:
-        record, last_state = result.record, self._state
-        self._state, self._frame_at_s = self._topics.state(record), time.monotonic()
+        record, before = result.record, self._looked_at
+        self._looked_at = [person.look.zone if person.look else None for person in record.people]
+        self._frame_at_s = time.monotonic()
         for event in record.events:
             self._post(self._topics.event, partial(self._event_json, record, event), MOST_WAITING)
         if self._output.records:
             self._post(self._topics.record, record.to_json, MOST_WAITING if record.events else MOST_WAITING_RECORDS)
-        if self._link.outbox or self._state != last_state:
+        if self._link.outbox or self._looked_at != before:
             self._link.wake()
 
     def health(self) -> Health:
@@ -50,13 +52,13 @@ class MqttSender:
         return Health(str(self._output), not trouble, trouble, self._dropped)
 
     def close(self) -> None:
-        self._state = self._topics.state(None)
+        self._looked_at = []
         if lost := self._link.close() + self._dropped:
             log.warning("%s did not get %d message(s): %s.", self._output, lost, self._link.trouble or "it fell behind")
 
     def _retained(self) -> dict[str, str]:
         status = "online" if time.monotonic() - self._frame_at_s < BLIND_S else "offline"
-        return self._discovery | self._state | {self._topics.status: status}
+        return self._discovery | self._topics.state(self._looked_at) | {self._topics.status: status}
 
     def _post(self, topic: str, make_payload: Callable[[], str], most_waiting: int) -> None:
         if len(self._link.outbox) < most_waiting:

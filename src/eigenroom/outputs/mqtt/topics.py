@@ -3,7 +3,6 @@
 import re
 from urllib.parse import quote
 
-from eigenroom.records import Record
 from eigenroom.room import Room
 
 
@@ -21,9 +20,7 @@ class Topics:
         zones = room.screen.rectangles if room.screen else ()
         self.zones = {zone.name: f"{self.base}/zone/{topic_level(zone.name)}" for zone in zones}
 
-    def state(self, record: Record | None) -> dict[str, str]:
-        """The payload of each retained topic; without a record, that of an empty room."""
-        people = record.people if record else ()
-        looked_at = [person.look.zone for person in people if person.look]
+    def state(self, looked_at: list[str | None]) -> dict[str, str]:
+        """The payload of each retained topic, given the zone of each person present."""
         looking = {topic: str(looked_at.count(zone)) for zone, topic in self.zones.items()}
-        return {self.occupancy: "ON" if people else "OFF", self.count: str(len(people)), **looking}
+        return {self.occupancy: "ON" if looked_at else "OFF", self.count: str(len(looked_at)), **looking}
