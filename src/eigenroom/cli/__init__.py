@@ -1,8 +1,10 @@
 """The `eigenroom` command. Each subcommand is a module here, imported only when it is the one asked for."""
 
+import gc
 import os
 import sys
 from importlib import import_module
+from types import ModuleType
 
 from eigenroom.cli.console import new_app, plain_failures
 
@@ -27,13 +29,14 @@ def main() -> None:
     # The matrices are small, so idle BLAS threads would only spin. This must precede NumPy's import.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every installed package
     with plain_failures():
         _dispatch(["eigenroom"], sys.argv[1:])
 
 
 def _dispatch(words: list[str], arguments: list[str]) -> None:
     """Descend through packages that list `COMMANDS` to the module whose `app` takes the arguments."""
-    module = import_module(".".join([__name__, *words[1:]]))
+    module = _imported(".".join([__name__, *words[1:]]))
     commands: dict[str, str] = getattr(module, "COMMANDS", {})
     if arguments and arguments[0] in commands:
         _dispatch([*words, arguments[0]], arguments[1:])
@@ -42,3 +45,13 @@ def _dispatch(words: list[str], arguments: list[str]) -> None:
     for name, summary in commands.items():
         app.command(name, help=summary, short_help=summary)(lambda: None)
     app(arguments or ["--help"] * bool(commands), prog_name=" ".join(words))
+
+
+def _imported(name: str) -> ModuleType:
+    """Modules last as long as the process. Searching them for garbage slows the start, the end and the odd frame."""
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()

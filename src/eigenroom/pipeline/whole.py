@@ -1,16 +1,19 @@
 """The product: one observation in, one result out."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from eigenroom.attention import Audience, Facing
 from eigenroom.faces.reader import FaceReader
 from eigenroom.geometry import Camera
 from eigenroom.pipeline.following import Following
 from eigenroom.pipeline.heads import HeadReader, facing_of, sighting_of
-from eigenroom.pipeline.naming import Namer
 from eigenroom.pipeline.people import PeopleTracker
 from eigenroom.records import Body, CloseUp, Event, Frame, HeadSighting, Marker, Observation, Record, Result
 from eigenroom.room import Room
+
+if TYPE_CHECKING:
+    from eigenroom.pipeline.naming import Namer
 
 
 class Pipeline:
@@ -25,7 +28,7 @@ class Pipeline:
         room: Room,
         reader: FaceReader,
         wide_camera_for: Callable[[int, int], Camera] | None,
-        namer: Namer | None = None,
+        namer: "Namer | None" = None,
     ) -> None:
         self._name, self._namer = room.name, namer
         self._people = PeopleTracker(room.tracking, wide_camera_for, lambda: reader, room.screen)
