@@ -72,6 +72,15 @@ def test_a_phone_clip_is_turned_as_ffmpeg_turns_it(ffmpeg, clean, degrees):
     assert_same_scene(tagged, upright)
 
 
+def test_large_video_keeps_to_what_ffmpeg_decodes_however_long_since_a_key_frame(ffmpeg):
+    scene = "testsrc2=1280x720:r=25:d=2,gblur=2"
+    coded = ffmpeg("large.mp4", "-f", "lavfi", "-i", scene, "-pix_fmt", "yuv420p", "-preset", "veryfast", "-crf", 28)
+    pairs = zip(frames(coded), frames(ffmpeg("large.y4m", "-i", coded)), strict=True)
+    errors = [cv2.absdiff(frame.picture.y, exact.picture.y).mean() for frame, exact in pairs]
+    assert max(errors) < 0.1
+    assert 0 in errors[-4:]
+
+
 def test_a_variable_rate_keeps_its_times_unless_overridden(ffmpeg, clean):
     uneven = ffmpeg("uneven.mkv", "-i", clean, "-vf", "select='not(between(n,2,5))'", "-vsync", "vfr")
     assert [frame.time_s for frame in frames(uneven)[:4]] == pytest.approx([0, 0.1, 0.6, 0.7])

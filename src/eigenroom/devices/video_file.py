@@ -14,6 +14,7 @@ from eigenroom.records.pictures import check_size
 
 USUAL_FPS = 25.0
 LONGEST_GAP_S = 60.0
+FINE_PIXELS = 1280 * 720  # from this size on, a coded block's edge is much smaller than anything that is looked at
 log = logging.getLogger(__name__)
 
 
@@ -63,8 +64,12 @@ class VideoFile:
         stream = next(iter(self._container.streams.video), None)
         if stream is None or stream.codec_context is None or stream.codec_context.name == "ansi":  # text files
             raise InputError(f"{self.path} holds no video that can be decoded.")
-        check_size(stream.codec_context.width, stream.codec_context.height, str(self.path))
-        stream.codec_context.thread_count = 1  # more threads cost more CPU in all
+        decoder = stream.codec_context
+        check_size(decoder.width, decoder.height, str(self.path))
+        decoder.thread_count = 1  # more threads cost more CPU in all
+        if decoder.name == "h264" and decoder.width * decoder.height >= FINE_PIXELS:
+            # Saves a tenth. No frame is predicted from those that go unsmoothed, so the error cannot build up.
+            decoder.options = {"skip_loop_filter": "noref"}
         return stream
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
