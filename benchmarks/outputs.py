@@ -38,7 +38,7 @@ from tests.outputs.simulated import record_world, small_world
 
 COMMAND = [sys.executable, "-m", "eigenroom"]
 UDP_SCHEMES = ("augmenta", "tuio", "osc", "opentrack")
-ROOMS = 50
+ROOMS, DEMO_SEEDS = 50, 10
 READER = """
 import socket, sys
 receiver = socket.socket(type=socket.SOCK_DGRAM)
@@ -177,7 +177,7 @@ def rooms(folder: Path) -> Iterator[str]:
 
 def demo(folder: Path) -> Iterator[str]:
     """The report's seconds per zone, against those of the simulated visitors who are in the wide camera's view."""
-    for seed in range(3):
+    for seed in range(DEMO_SEEDS):
         records, world = folder / "demo.jsonl", demo_world(seed)
         subprocess.run([*COMMAND, "demo", "--headless", "--seed", str(seed), "-o", records], check=True)
         subprocess.run([*COMMAND, "report", records, "-o", folder / "demo.html"], check=True)

@@ -62,6 +62,15 @@ def test_a_turn_is_followed_within_a_fifth_of_a_second_but_one_bad_frame_is_not(
     assert looks[-1].zone == "centre"
 
 
+def test_a_held_look_says_where_it_has_crossed_to():
+    looks, _ = play([at(0.48)] * 5 + [at(0.52)] * 30)  # half a degree either side of the border
+    assert [(look.zone, look.crossed_to) for look in (looks[4], looks[-1])] == [("centre", None), ("centre", "right")]
+
+    poster = {"name": "poster", "y_m": [-0.5, 0.5], "z_m": [1, 2]}
+    looks, _ = play([at(0)] * 5 + [at(1)] * 5, Screen(width_m=3, height_m=2.4, zones=[poster]))
+    assert [(look.zone, look.crossed_to) for look in (looks[5], looks[-1])] == [("poster", ""), (None, None)]
+
+
 def test_one_dwell_per_stay_and_none_away():
     _, events = play([at(-1)] * 100 + [at(3)] * 50 + [at(1)] * 20 + [at(-1)] * 40)
     assert zones(events, "dwell") == ["left", "left"]

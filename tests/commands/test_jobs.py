@@ -50,7 +50,7 @@ def test_the_records_keys(records):
     [person] = record["people"]
     assert list(record) == ["room", "frame", "time_s", "utc", "people", "camera", "events"]
     assert list(person) == ["id", "box", "floor_m", "head_m", "hands_m", "feet_m", "look", "name"]
-    assert list(person["look"]) == ["zone", "screen_m", "yaw_deg", "pitch_deg", "confidence"]
+    assert list(person["look"]) == ["zone", "screen_m", "yaw_deg", "pitch_deg", "confidence", "crossed_to"]
     assert (record["utc"], record["camera"], person["name"]) == (None, None, None)
 
 

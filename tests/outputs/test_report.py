@@ -15,7 +15,7 @@ from eigenroom.errors import InputError
 from eigenroom.experiments.report.summary import RoomSummary
 from eigenroom.experiments.report.tables import table_paths
 from eigenroom.experiments.report.tally import tally_rooms
-from eigenroom.records import Event, Person, Record
+from eigenroom.records import Event, Look, Person, Record
 from eigenroom.storage.records_file import read_records
 from tests.conftest import ROOT
 from tests.outputs.crowd import crowd_records
@@ -90,6 +90,20 @@ def test_every_table_of_a_visit(tables):
         (6, 1.9, 2, 1),
         (7, 2, 2, 0),
     ]
+
+
+def test_time_goes_to_the_zone_faced_but_looks_follow_the_held_one(tables):
+    crossings = [None] * 10 + ["right"] * 20 + ["away"] * 3 + [""] * 4 + [None] * 5
+    looks = (Look("centre", (0.5, 1.5), 0.0, 0.0, 1.0, crossed_to) for crossed_to in crossings)
+    rows = tables(result(replace(person(), look=look), frame=frame).record for frame, look in enumerate(looks))
+    assert rows("zones", "zone time_s looks") == [
+        ("centre", 1.5, 1),
+        ("right", 2.0, 0),
+        ("(no zone)", 0.4, 0),
+        ("away", 0.3, 0),
+    ]
+    assert rows("screen", "zone time_s") == [("(no zone)", 0.4), ("centre", 1.5), ("right", 2.0)]
+    assert rows("moves", "count") == []
 
 
 def test_the_stored_records_open_whole(tables, caplog):

@@ -171,6 +171,18 @@ def test_osc_slots_are_kept_emptied_and_used_again(listener):
     assert [(ids["/hall/person/1/id"], ids["/hall/person/2/id"]) for ids in slots] == [(4, 5), (0, 5), (6, 5)]
 
 
+@pytest.mark.parametrize("root", ["hall", "a" * 300])
+def test_osc_splits_a_crowd_into_bundles_that_fit(listener, root):
+    with closing(open_outputs(room_with(f"osc://{listener.place}/{root}"))) as outputs:
+        outputs.send(result(*(person(id) for id in range(1, 21))))
+        datagrams = listener.datagrams()
+    parts = [part for datagram in datagrams for part in OscBundle(datagram)]
+
+    assert max(map(len, datagrams)) <= 1472
+    assert len(parts) == 3 + 20 * 8
+    assert [part.params for part in parts if part.address.endswith("/id")] == [[id] for id in range(1, 21)]
+
+
 @pytest.mark.parametrize("scheme", ["osc", "augmenta", "tuio", "opentrack"])
 def test_names_stay_at_home_by_default(listener, scheme):
     with closing(open_outputs(room_with(f"{scheme}://{listener.place}"))) as outputs:

@@ -48,16 +48,22 @@ class LookFilter:
             return Look(None, None, yaw_deg, pitch_deg, self._facing.score), []
         point_m = meet_wall(head_m, self._direction.tolist())
         m_per_deg = radians(dist(head_m, (0, *point_m))) if point_m else 0.0
-        events = self._settle(time_s, self._wanted_zone(screen, point_m, BORDER_DEG * m_per_deg))
+        taught = self._taught_zone(screen)
+        zone_now = taught or zone_at(screen, point_m)
+        events = self._settle(time_s, taught or self._wanted_zone(screen, zone_now, point_m, BORDER_DEG * m_per_deg))
         agreeing = zones_around(screen, point_m, DOUBT_DEG * m_per_deg).count(self._zone)
         screen_m = onto_screen(screen, point_m) if point_m and self._zone != AWAY else None
-        return Look(self._zone, screen_m, yaw_deg, pitch_deg, self._facing.score * (0.5 + agreeing / 8)), events
+        confidence = self._facing.score * (0.5 + agreeing / 8)
+        crossed_to = None if zone_now == self._zone else zone_now or ""
+        return Look(self._zone, screen_m, yaw_deg, pitch_deg, confidence, crossed_to), events
 
-    def _wanted_zone(self, screen: Screen, point_m: ScreenPoint | None, border_m: float) -> str | None:
+    def _taught_zone(self, screen: Screen) -> str | None:
         label = self._facing.label
-        if label == AWAY or any(label == zone.name for zone in screen.rectangles):
-            return label
-        zone = zone_at(screen, point_m)
+        return label if label == AWAY or any(label == zone.name for zone in screen.rectangles) else None
+
+    def _wanted_zone(
+        self, screen: Screen, zone: str | None, point_m: ScreenPoint | None, border_m: float
+    ) -> str | None:
         if zone == self._zone or self._zone_since_s is None:
             return zone
         around = zones_around(screen, point_m, border_m)

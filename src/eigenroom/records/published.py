@@ -27,6 +27,7 @@ class Look:
     yaw_deg: float
     pitch_deg: float
     confidence: float
+    crossed_to: str | None = None  # only while `zone` is held past its border: the zone now faced, or "" for none
 
 
 @dataclass(frozen=True, slots=True)

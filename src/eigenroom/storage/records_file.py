@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 from eigenroom.errors import InputError
 
 MOST_LINE_BYTES = 2**20
+BUFFER_BYTES = 2**16  # stays in the processor's cache
 RECORD_START = b'{"room":'
 WHAT_TO_GIVE = "Give the JSON Lines that `eigenroom run`, `demo` or `track` wrote with -o."
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ Metres = Annotated[float, Meta(ge=-1e9, le=1e9)]
 class StoredLook(Struct, gc=False):
     zone: str | None = None
     screen_m: tuple[Metres, Metres] | None = None
+    crossed_to: str | None = None
 
 
 class StoredPerson(Struct, gc=False):
@@ -55,14 +57,14 @@ _decode = msgspec.json.Decoder(StoredRecord, strict=False).decode  # a pass thro
 def read_records(path: Path) -> Iterator[StoredRecord]:
     """Every whole record. A line torn by a crash is left out with a warning; any other damage is an error."""
     found = False
-    with BufferedReader(path.open("rb", buffering=0), MOST_LINE_BYTES) as file:
+    with BufferedReader(path.open("rb", buffering=0), BUFFER_BYTES) as file:
         lines = iter(partial(file.readline, MOST_LINE_BYTES), b"")
         for number, line in enumerate(lines, 1):
             try:
                 record: StoredRecord | None = _decode(line)
             except (ValueError, RecursionError):
                 record = _salvage(line, f"{path}, line {number}", last=not file.peek(1))
-            if record:
+            if record is not None:
                 found = True
                 yield record
     if not found:

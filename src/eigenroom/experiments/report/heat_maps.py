@@ -85,13 +85,13 @@ class HeatMaps:
 
 def _floor_cells(parts: Sequence[Part]) -> Floats:
     """(n, 3): metres across, metres down, seconds."""
-    cells = np.array([(y, x, time_s) for part in parts for (x, y), time_s in part.floor_s.items()]).reshape(-1, 3)
+    cells = np.array([(y, x, time_s) for part in parts for x, y, time_s in part.floor_cells()]).reshape(-1, 3)
     return _in_metres(cells, FLOOR_CELL_M)
 
 
 def _screen_cells(parts: Sequence[Part]) -> Floats:
     """(n, 3): metres across, metres up, seconds."""
-    cells = np.array([(y, z, time_s) for part in parts for (_, y, z), time_s in part.screen_s.items()]).reshape(-1, 3)
+    cells = np.array([(y, z, time_s) for part in parts for _, y, z, time_s in part.screen_cells()]).reshape(-1, 3)
     return _in_metres(cells, SCREEN_CELL_M)
 
 

@@ -114,7 +114,7 @@ def _zone_centres_m(parts: Sequence[Part], screen: Screen | None) -> dict[str, t
     """The middle of each zone's rectangle or, failing that, of the looks at it."""
     sums: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
     for part in parts:
-        for (zone, column, row), time_s in part.screen_s.items():
+        for zone, column, row, time_s in part.screen_cells():
             sums[zone][0] += time_s
             sums[zone][1] += time_s * (column + 0.5) * SCREEN_CELL_M
             sums[zone][2] += time_s * (row + 0.5) * SCREEN_CELL_M

@@ -53,13 +53,13 @@ def _timeline(room: RoomSummary) -> Rows:
 
 def _floor(room: RoomSummary) -> Rows:
     for part in room.whole.parts:
-        for (x, y), time_s in sorted(part.floor_s.items()):
+        for x, y, time_s in sorted(part.floor_cells()):
             yield part.label, (x + 0.5) * FLOOR_CELL_M, (y + 0.5) * FLOOR_CELL_M, time_s
 
 
 def _screen(room: RoomSummary) -> Rows:
     for part in room.whole.parts:
-        for (zone, y, z), time_s in sorted(part.screen_s.items()):
+        for zone, y, z, time_s in sorted(part.screen_cells()):
             yield part.label, zone, (y + 0.5) * SCREEN_CELL_M, (z + 0.5) * SCREEN_CELL_M, time_s
 
 

@@ -27,11 +27,11 @@ class RoomTally:
 
     def add(self, record: StoredRecord, file: int) -> None:
         gap_s = record.time_s - self._last.time_s
-        if self._is_restart(record, gap_s, file):
+        if (gap_s < 0 or file != self._file) and self._is_restart(record, gap_s, file):
             self.finish()
             self._begin_run(record)
         elif gap_s > 0 or record.frame > self._last.frame or (gap_s == 0 and record != self._last):
-            if 0 < gap_s <= max(LONGEST_FRAME_S, 1.5 * self._gap_s):
+            if 0 < gap_s <= LONGEST_FRAME_S or 0 < gap_s <= 1.5 * self._gap_s:
                 self._step_s = gap_s
             self._gap_s = gap_s
             self._count(self._last, self._step_s if gap_s > 0 else 0.0)
@@ -67,14 +67,15 @@ class RoomTally:
                 self._mark(event.label or "")
             elif event.type == "enter" and event.id is not None:
                 present.pop(event.id, None)
+        part = self._part
         for person in record.people:
             visit = present.get(person.id) or self._begin_visit(person.id, record)
-            visit.add(person, self._part, time_s, lasting_s)
+            visit.add(person, part, time_s, lasting_s)
         for event in record.events:
             if event.type == "leave" and event.id is not None:
                 present.pop(event.id, None)
         self.records += 1
-        self._part.observed_s += lasting_s
+        part.observed_s += lasting_s
         arrivals = len(self.visits) - visits_before
         self.timeline.add(time_s + self._timeline_offset_s, lasting_s, len(record.people), arrivals)
 

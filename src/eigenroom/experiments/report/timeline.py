@@ -32,10 +32,14 @@ class Timeline:
     def __init__(self, dated: bool) -> None:
         self.dated, self.width_s, self.end_s = dated, WIDTHS_S[0], -inf
         self.buckets: dict[int, Bucket] = {}  # by start over width
+        self._bucket, self._from_s, self._until_s = Bucket(), inf, -inf  # the one last added to
 
     def add(self, at_s: float, lasting_s: float, people: int, arrivals: int) -> None:
-        bucket = self.buckets.get(int(at_s // self.width_s)) or self._new_bucket(at_s)
-        bucket.add(lasting_s, people * lasting_s, people, arrivals)
+        if not self._from_s <= at_s < self._until_s:
+            self._bucket = self.buckets.get(int(at_s // self.width_s)) or self._new_bucket(at_s)
+            self._from_s = at_s // self.width_s * self.width_s
+            self._until_s = self._from_s + self.width_s
+        self._bucket.add(lasting_s, people * lasting_s, people, arrivals)
         if at_s + lasting_s > self.end_s:
             self.end_s = at_s + lasting_s
 
