@@ -1,7 +1,7 @@
 """Augmenta's OSC protocol, version 2."""
 
 from eigenroom.outputs.floor_plan import Dot, FloorPlan
-from eigenroom.outputs.osc_bytes import int32, packer
+from eigenroom.outputs.osc_bytes import Packer, int32, packer
 from eigenroom.outputs.udp import UdpSender
 from eigenroom.records import Result
 from eigenroom.room import Output, Room
@@ -36,11 +36,20 @@ class Augmenta:
         frame, (width_m, depth_m) = self._frame, self._plan.size_m
         box_width, box_depth = FOOTPRINT_M / width_m, FOOTPRINT_M / depth_m
         datagrams = [SCENE(frame, len(now), width_m, depth_m)]
-        for dots in (now,) if before is now else (before, now):
-            for rank, (id, dot) in enumerate(dots.items()):
-                if dots is now or id not in now:
-                    pack = LEAVE if id not in now else UPDATE if id in before else ENTER
-                    who = frame, dot.id, rank, dot.time_s - dot.arrived_s
-                    motion = dot.x, dot.y, dot.x_per_s, dot.y_per_s, dot.heading_deg
-                    datagrams.append(pack(*who, *motion, dot.x, dot.y, box_width, box_depth, 0.0, dot.height_m))
+        if before is not now:
+            datagrams += [
+                _object(LEAVE, frame, rank, dot, box_width, box_depth)
+                for rank, (id, dot) in enumerate(before.items())
+                if id not in now
+            ]
+        for rank, (id, dot) in enumerate(now.items()):
+            datagrams.append(_object(UPDATE if id in before else ENTER, frame, rank, dot, box_width, box_depth))
         return datagrams
+
+
+def _object(pack: Packer, frame: int, rank: int, dot: Dot, box_width: float, box_depth: float) -> bytes:
+    return pack(
+        frame, dot.id, rank, dot.time_s - dot.arrived_s,
+        dot.x, dot.y, dot.x_per_s, dot.y_per_s, dot.heading_deg,
+        dot.x, dot.y, box_width, box_depth, 0.0, dot.height_m,
+    )  # fmt: skip

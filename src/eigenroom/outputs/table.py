@@ -26,7 +26,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 TWO, THREE, FOUR = (",".join([f"%.{DECIMALS}f"] * count) for count in (2, 3, 4))
 UNSEEN = Pair()
 MOST_WAITING, MOST_IN_BATCH = 20_000, 200  # records
-BATCH_S = 0.5  # waking for every frame would cost more than the writing
+BATCH_S = 1.0  # waking for every frame would cost more than the writing
 CLOSE_S = 5.0
 log = logging.getLogger(__name__)
 
