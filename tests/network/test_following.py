@@ -17,7 +17,7 @@ class Scripted:
     def faces(self):
         return [Face((x, 20, 26, 30), yaw, 0, 0, 0.9, (x + 13, 30)) for x, yaw in self.heads.items()]
 
-    def find(self, grey, least_face_px=None):
+    def find(self, grey, least_face_px=None, known=()):
         self.searches += 1
         return [face for face in self.faces() if abs(face.yaw_deg) <= 90]
 

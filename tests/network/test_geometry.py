@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eigenroom.faces.network.answers import head_angles_deg
 from eigenroom.faces.network.layout import LOCATOR_WINDOW, READER_WINDOW
-from eigenroom.faces.network.reader import head_angles_deg
 from eigenroom.faces.network.windows import Spot, cut
 from eigenroom.faces.overlap import distinct, shared
 from eigenroom.geometry.directions import camera_from_room_at

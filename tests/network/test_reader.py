@@ -81,6 +81,12 @@ def test_finds_every_face_of_a_crowd_in_a_large_picture(reader):
     assert sorted((int(f.eyes_px[0] // 80), int(f.eyes_px[1] // 80)) for f in faces) == list(np.ndindex(9, 15))
 
 
+def test_a_search_passes_over_known_faces_and_finds_the_rest(reader):
+    grey = np.hstack([portrait(generate_person(n), 20, size_px=(80, 80), view_width_m=0.45).grey for n in (1, 2)])
+    first, second = reader.find(grey)
+    assert [face.box for face in reader.find(grey, known=[first.box])] == [pytest.approx(second.box, abs=1)]
+
+
 @pytest.mark.parametrize("side", [40, 100, 1500])
 def test_finds_a_face_that_fills_the_picture(reader, person, side):
     grey = cv2.resize(portrait(person, 10, view_width_m=0.3).grey[50:150, 30:130], (side, side))

@@ -9,6 +9,7 @@ from eigenroom.faces.reader import FaceReader
 from eigenroom.records import Box, Face, FaceHint
 
 SEARCH_EVERY_S = 0.3
+SURE = 0.95  # a head with a lower score may be clutter, so it does not keep a search from a face beside it
 HIDDEN_S = 1.0  # how long a lost head is still looked for at its last place
 AWAY_S = 30.0  # the back of a head is easy to imagine, so one is not believed for ever
 
@@ -39,7 +40,8 @@ class FaceFollower:
         lost = [head for head, face in zip(self._heads, faces, strict=True) if not face]
         if lost or not seen or time_s - self._searched_s >= SEARCH_EVERY_S:
             self._searched_s = time_s
-            seen += [(_Head(face.box, time_s, time_s), face) for face in self._reader.find(grey)]
+            known = [face.box for _, face in seen if face.score > SURE]
+            seen += [(_Head(face.box, time_s, time_s), face) for face in self._reader.find(grey, known=known)]
         for head, face in seen:
             head.box, head.seen_s = face.box, time_s
             if abs(face.yaw_deg) <= 90:

@@ -17,8 +17,8 @@ def face_box(eyes_px: tuple[float, float], height_px: float) -> Box:
 class FaceReader(Protocol):
     """Holds no state between calls, so one reader serves any number of pictures and people."""
 
-    def find(self, grey: Pixels, least_face_px: float | None = None) -> list[Face]:
-        """Search a whole picture. Returns faces (not backs of heads), best first."""
+    def find(self, grey: Pixels, least_face_px: float | None = None, known: Sequence[Box] = ()) -> list[Face]:
+        """Search a whole picture. Returns faces (not backs of heads), best first. It need not find the `known` ones."""
 
     def read(self, hints: Sequence[FaceHint]) -> list[Face | None]:
         """Read the head near each hint, from any side; None where there is none."""

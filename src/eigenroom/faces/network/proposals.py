@@ -10,6 +10,7 @@ from eigenroom.arrays import Floats, Pixels
 from eigenroom.faces.network.layout import LOG_GREY, LOG_SCALE, LOGIT, PROPOSER_FACE_PX, PROPOSER_STRIDE_PX, SHIFT
 from eigenroom.faces.network.weights import Network
 from eigenroom.faces.network.windows import Spot
+from eigenroom.records import Box
 
 STRIDE = PROPOSER_STRIDE_PX
 LEAST_PROPOSED_PX = 12.0  # the smallest face in a level
@@ -25,6 +26,11 @@ class Proposal(NamedTuple):
     spot: Spot  # in the level's pixels
     scale: float  # the picture's pixels to one of the level's
     logit: float
+
+    @property
+    def box(self) -> Box:
+        """In the picture's pixels."""
+        return self.in_picture(self.spot).box
 
     def in_picture(self, spot: Spot) -> Spot:
         return Spot(

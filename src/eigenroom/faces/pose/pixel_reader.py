@@ -12,7 +12,7 @@ from eigenroom.faces.pose.model import Place, PoseModel
 from eigenroom.faces.pose.patches import Window
 from eigenroom.faces.pose.search import Templates
 from eigenroom.geometry import facing_in_camera
-from eigenroom.records import Face, FaceHint
+from eigenroom.records import Box, Face, FaceHint
 from eigenroom.subspace import Eigenspace
 
 LEAST_FACE_PX = 20.0
@@ -54,7 +54,7 @@ class PixelReader:
         self._model, self._test, self._general = model, test, general
         self._templates = Templates(model.pose_means(None))
 
-    def find(self, grey: Pixels, least_face_px: float | None = None) -> list[Face]:
+    def find(self, grey: Pixels, least_face_px: float | None = None, known: Sequence[Box] = ()) -> list[Face]:
         least_face_px = max(least_face_px or min(grey.shape) * LEAST_FACE_SHARE, LEAST_FACE_PX)
         coarse = self._templates.everywhere(grey, least_face_px, TRIED_IN_A_PICTURE)
         matches = sorted(self._matches(grey, coarse, self._templates, None), key=lambda match: match.misfit)

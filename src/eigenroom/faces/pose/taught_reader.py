@@ -8,7 +8,7 @@ import numpy as np
 from eigenroom.arrays import Floats, Pixels
 from eigenroom.faces.pose.model import Place, PoseModel
 from eigenroom.faces.reader import FaceReader
-from eigenroom.records import Face, FaceHint
+from eigenroom.records import Box, Face, FaceHint
 
 # How far outside the taught poses, in yaw and pitch, the model still has the whole say, and where its say ends.
 FAMILIAR_DEG = np.array([20.0, 25.0])
@@ -30,8 +30,8 @@ class TaughtReader:
     def __init__(self, untaught: FaceReader, model: PoseModel) -> None:
         self._untaught, self._model = untaught, model
 
-    def find(self, grey: Pixels, least_face_px: float | None = None) -> list[Face]:
-        return [self._judged(face, None) for face in self._untaught.find(grey, least_face_px)]
+    def find(self, grey: Pixels, least_face_px: float | None = None, known: Sequence[Box] = ()) -> list[Face]:
+        return [self._judged(face, None) for face in self._untaught.find(grey, least_face_px, known)]
 
     def read(self, hints: Sequence[FaceHint]) -> list[Face | None]:
         faces = self._untaught.read(hints)
@@ -60,10 +60,10 @@ class SecondOpinion:
     def __init__(self, taught: FaceReader, untaught: FaceReader, model: PoseModel) -> None:
         self._taught, self._untaught, self._model = taught, untaught, model
 
-    def find(self, grey: Pixels, least_face_px: float | None = None) -> list[Face]:
+    def find(self, grey: Pixels, least_face_px: float | None = None, known: Sequence[Box] = ()) -> list[Face]:
         found = self._taught.find(grey, least_face_px)
         checked = [self._checked(face, FaceHint(grey, face.box)) or face for face in found]
-        return checked or self._untaught.find(grey, least_face_px)
+        return checked or self._untaught.find(grey, least_face_px, known)
 
     def read(self, hints: Sequence[FaceHint]) -> list[Face | None]:
         return [self._checked(face, hint) for face, hint in zip(self._taught.read(hints), hints, strict=True)]
