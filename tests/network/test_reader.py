@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from eigenroom.faces.network import NetworkReader
 from eigenroom.faces.network.weights import FOLDER
 from eigenroom.faces.overlap import shared
+from eigenroom.faces.reader import ExactHint
 from eigenroom.geometry.directions import wrapped_deg
 from eigenroom.records import FaceHint
 from eigenroom.simulator.people import generate_person
@@ -64,6 +65,14 @@ def test_a_rough_hint_gives_the_same_answer_as_an_exact_one(reader, person):
         for across, down, scale in [(0, 0, 1), (0.5, 0, 1), (-0.4, 0.4, 1.4), (0.2, -0.3, 0.7)]
     ]
     assert np.ptp([(face.yaw_deg, face.pitch_deg) for face in reader.read(hints)], axis=0).max() < 3
+
+
+@pytest.mark.parametrize("off", [0, 0.2, 0.55])
+def test_a_head_that_has_left_its_exact_hint_is_still_read(reader, person, off):
+    view = portrait(person, 20, -20, size_px=(112, 112), view_width_m=0.5)
+    [face] = reader.read([ExactHint(view.grey, tuple(np.add(view.box, (off * view.box[3], 0, 0, 0))))])
+    assert (face.yaw_deg, face.pitch_deg) == pytest.approx((20, -20), abs=7)
+    assert shared(face.box, view.box) > 0.7
 
 
 def test_answers_keep_their_places_among_hints_without_a_head(reader, person):

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from math import inf
 
 from eigenroom.arrays import Pixels
-from eigenroom.faces.overlap import distinct
-from eigenroom.faces.reader import FaceReader
+from eigenroom.faces.overlap import distinct, shared_by_both
+from eigenroom.faces.reader import ExactHint, FaceReader
 from eigenroom.records import Box, Face, FaceHint
 
 SEARCH_EVERY_S = 0.3
 SURE = 0.95  # a head with a lower score may be clutter, so it does not keep a search from a face beside it
+STEADY_OVERLAP = 0.85  # of a head's boxes in two frames
 HIDDEN_S = 1.0  # how long a lost head is still looked for at its last place
 AWAY_S = 30.0  # the back of a head is easy to imagine, so one is not believed for ever
 
@@ -19,6 +20,10 @@ class _Head:
     box: Box
     seen_s: float
     faced_s: float
+    steady: bool = False
+
+    def hint(self, grey: Pixels) -> FaceHint:
+        return (ExactHint if self.steady else FaceHint)(grey, self.box)
 
 
 class FaceFollower:
@@ -35,14 +40,17 @@ class FaceFollower:
         if grey.shape != self._shape or time_s < self._time_s:
             self._heads, self._shape, self._searched_s = [], grey.shape, -inf
         self._time_s = time_s
-        faces = self._reader.read([FaceHint(grey, head.box) for head in self._heads])
+        faces = self._reader.read([head.hint(grey) for head in self._heads])
         seen = [(head, face) for head, face in zip(self._heads, faces, strict=True) if face]
         lost = [head for head, face in zip(self._heads, faces, strict=True) if not face]
         if lost or not seen or time_s - self._searched_s >= SEARCH_EVERY_S:
             self._searched_s = time_s
             known = [face.box for _, face in seen if face.score > SURE]
             seen += [(_Head(face.box, time_s, time_s), face) for face in self._reader.find(grey, known=known)]
+        for head in lost:
+            head.steady = False
         for head, face in seen:
+            head.steady = face.score > SURE and shared_by_both(head.box, face.box) > STEADY_OVERLAP
             head.box, head.seen_s = face.box, time_s
             if abs(face.yaw_deg) <= 90:
                 head.faced_s = time_s

@@ -14,6 +14,10 @@ def face_box(eyes_px: tuple[float, float], height_px: float) -> Box:
     return eyes_px[0] - 0.42 * height_px, eyes_px[1] - 0.2 * height_px, 0.84 * height_px, height_px
 
 
+class ExactHint(FaceHint):
+    """The box of a head that was read a moment ago, and was hardly moving. A reader may skip centring it."""
+
+
 class FaceReader(Protocol):
     """Holds no state between calls, so one reader serves any number of pictures and people."""
 

@@ -1,6 +1,7 @@
 """The first, cheap look at a whole picture: every halving of it, side by side, in one pass of the proposer."""
 
 from collections.abc import Iterator
+from math import exp
 from typing import NamedTuple
 
 import cv2
@@ -47,16 +48,15 @@ def propose(proposer: Network, grey: Pixels, least_face_px: float) -> list[Propo
     sheet, corners, owners = _side_by_side(levels)
     outputs = _scanned(proposer, cv2.LUT(sheet, LOG_GREY))
     logits = outputs[LOGIT]
-    peaks = (logits > LEAST_LOGIT) & (logits == cv2.dilate(logits, NEIGHBOURS)) & (owners >= 0)
-    rows, columns = np.nonzero(peaks)
-    allowed = np.count_nonzero(logits[peaks] > PLAIN_LOGIT) + DOUBTFUL_ALLOWED + logits.size // CELLS_PER_DOUBTFUL
-    best = np.argsort(-logits[peaks])[:allowed]
+    rows, columns = np.nonzero((logits > LEAST_LOGIT) & (logits == cv2.dilate(logits, NEIGHBOURS)) & (owners >= 0))
+    fields = outputs[:, rows, columns].T, owners[rows, columns], rows, columns
+    peaks = sorted(zip(*(field.tolist() for field in fields), strict=True), key=lambda peak: -peak[0][LOGIT])
+    plain = sum(output[LOGIT] > PLAIN_LOGIT for output, *_ in peaks)
     proposals = []
-    for row, column in zip(rows[best].tolist(), columns[best].tolist(), strict=True):
-        output, owner = outputs[:, row, column].tolist(), int(owners[row, column])
+    for output, owner, row, column in peaks[: plain + DOUBTFUL_ALLOWED + logits.size // CELLS_PER_DOUBTFUL]:
         (across, down), (left, top) = output[SHIFT], corners[owner]
         x_px, y_px = (column + 0.5 + across) * STRIDE - 0.5 - left, (row + 0.5 + down) * STRIDE - 0.5 - top
-        spot = Spot(x_px, y_px, PROPOSER_FACE_PX * float(np.exp(output[LOG_SCALE])))
+        spot = Spot(x_px, y_px, PROPOSER_FACE_PX * exp(output[LOG_SCALE]))
         proposals.append(Proposal(levels[owner], spot, first_scale * 2**owner, output[LOGIT]))
     return proposals
 
@@ -83,7 +83,7 @@ def _side_by_side(levels: list[Pixels]) -> tuple[Pixels, list[tuple[int, int]], 
         row += rows + 1
     width = places[-1][1] + cells[min(1, len(cells) - 1)][1]
     owners = np.full((max(cells[0][0], row), width), -1, np.int8)
-    sheet = np.full((len(owners) * STRIDE, width * STRIDE), round(levels[-1].mean()), np.uint8)
+    sheet = np.full((len(owners) * STRIDE, width * STRIDE), round(cv2.mean(levels[-1])[0]), np.uint8)
     for index, (level, (row, column), (rows, columns)) in enumerate(zip(levels, places, cells, strict=True)):
         owners[row : row + rows, column : column + columns] = index
         sheet[row * STRIDE :, column * STRIDE :][: level.shape[0], : level.shape[1]] = level

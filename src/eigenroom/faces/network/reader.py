@@ -14,6 +14,7 @@ from eigenroom.faces.network.proposals import LEAST_LOGIT, PLAIN_LOGIT, Proposal
 from eigenroom.faces.network.weights import FOLDER, NAMES, Network
 from eigenroom.faces.network.windows import Spot, cut
 from eigenroom.faces.overlap import SAME_HEAD, distinct, shared, shared_by_both
+from eigenroom.faces.reader import ExactHint
 from eigenroom.records import Box, Face, FaceHint
 
 LEAST_FACE_PX = 24.0
@@ -75,16 +76,22 @@ class NetworkReader:
 
     def read(self, hints: Sequence[FaceHint]) -> list[Face | None]:
         usable = {index: (hint.grey, Spot.of(hint.box)) for index, hint in enumerate(hints) if _is_usable(hint)}
-        outputs = _run(self._locator, LOCATOR_WINDOW, list(usable.values()))
+        exact = {index: view for index, view in usable.items() if isinstance(hints[index], ExactHint)}
+        outputs = _run(self._reader, READER_WINDOW, list(exact.values()))
+        faces = {
+            index: _face_in(*view, output, FOUND_LOGIT)
+            for (index, view), output in zip(exact.items(), outputs, strict=True)
+            if _is_centred(output)
+        }
+        rough = {index: view for index, view in usable.items() if not faces.get(index)}
+        outputs = _run(self._locator, LOCATOR_WINDOW, list(rough.values()))
         located = {
             index: (grey, spot.corrected(output.tolist()))
-            for (index, (grey, spot)), output in zip(usable.items(), outputs, strict=True)
+            for (index, (grey, spot)), output in zip(rough.items(), outputs, strict=True)
             if output[LOGIT] > HINTED_LOGIT
         }
-        faces = {
-            index: _face_in(hints[index].grey, spot, output, READ_LOGIT)
-            for index, (spot, output) in zip(located, self._centred(list(located.values())), strict=True)
-        }
+        for index, (spot, output) in zip(located, self._centred(list(located.values())), strict=True):
+            faces[index] = _face_in(hints[index].grey, spot, output, READ_LOGIT)
         return [faces.get(index) for index in range(len(hints))]
 
     def _located(self, proposals: list[Proposal]) -> list[tuple[float, Spot]]:
@@ -105,9 +112,8 @@ class NetworkReader:
     def _centred(self, views: list[tuple[Pixels, Spot]]) -> Iterator[tuple[Spot, Floats]]:
         """The reader's output for each view, and the spot where it was last read."""
         for (grey, spot), output in zip(views, _run(self._reader, READER_WINDOW, views), strict=True):
-            values = output[: LOG_SCALE + 1].tolist()
-            if values[LOGIT] > HINTED_LOGIT and max(hypot(*values[SHIFT]), abs(values[LOG_SCALE])) > OFF_CENTRE:
-                spot = spot.corrected(values)
+            if output[LOGIT] > HINTED_LOGIT and not _is_centred(output):
+                spot = spot.corrected(output.tolist())
                 [output] = _run(self._reader, READER_WINDOW, [(grey, spot)])
             yield spot, output
 
@@ -139,6 +145,11 @@ def _head_around(face: Box) -> Box:
 
 def _is_clear(box: Box, heads: list[Box]) -> bool:
     return all(shared(box, head) < SAME_HEAD for head in heads)
+
+
+def _is_centred(output: Floats) -> bool:
+    values = output[: LOG_SCALE + 1].tolist()
+    return bool(max(hypot(*values[SHIFT]), abs(values[LOG_SCALE])) <= OFF_CENTRE)
 
 
 def _is_usable(hint: FaceHint) -> bool:
