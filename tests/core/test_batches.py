@@ -5,12 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eigenroom.runner import batches
 from eigenroom.runner.batches import in_order
 
 
 @given(st.lists(st.lists(st.integers(), max_size=5), max_size=8), st.sampled_from([1, 2, 3]))
 def test_answers_keep_the_input_order(tasks, jobs):
     assert list(in_order(iter, tasks, jobs)) == [answer for task in tasks for answer in task]
+
+
+def test_a_job_is_spread_once_it_proves_long_and_loses_nothing_midway(monkeypatch):
+    monkeypatch.setattr("joblib._parallel_backends.cpu_count", lambda: 2)
+    monkeypatch.setattr(batches, "monotonic", count(step=batches.ALONE_S / 3.5).__next__)
+    answers = list(in_order(lambda start: ((start + n, threading.get_ident()) for n in range(5)), [0, 5, 10]))
+    assert [number for number, _ in answers] == list(range(15))
+    assert [thread == threading.get_ident() for _, thread in answers] == [True] * 3 + [False] * 12
 
 
 def test_answers_too_many_for_memory_come_back_whole():
