@@ -26,9 +26,13 @@ def bearing_deg(direction_room: Floats) -> tuple[float, float]:
 
 def camera_from_room_at(pan_deg: float, tilt_deg: float, roll_deg: float = 0.0) -> Floats:
     """The (3, 3) rotation into a camera's axes. Roll + turns the camera clockwise, seen from behind it."""
-    right, down = heading(pan_deg + 90, 0), heading(pan_deg, tilt_deg - 90)
+    pan, tilt = radians(pan_deg), radians(tilt_deg)
+    x, y, level, up = cos(pan), -sin(pan), cos(tilt), sin(tilt)
+    unrolled = np.array([(y, -x, 0.0), (up * x, up * y, -level), (level * x, level * y, up)])
+    if not roll_deg:
+        return unrolled
     cosine, sine = cos(radians(roll_deg)), sin(radians(roll_deg))
-    return np.array([cosine * right + sine * down, cosine * down - sine * right, heading(pan_deg, tilt_deg)])
+    return np.asarray(np.array([(cosine, sine, 0), (-sine, cosine, 0), (0, 0, 1)]) @ unrolled)
 
 
 def facing_in_room(yaw_deg: float, pitch_deg: float) -> Floats:
@@ -44,7 +48,7 @@ def head_angles_in_room_deg(facing_room: Floats) -> tuple[float, float]:
 
 def facing_in_camera(yaw_deg: float, pitch_deg: float) -> Floats:
     """The (3,) direction of a head in camera axes. 0, 0 faces the lens; yaw + is towards the picture's left."""
-    x, y, z = facing_in_room(yaw_deg, pitch_deg)
+    x, y, z = facing_in_room(yaw_deg, pitch_deg).tolist()
     return np.array([-y, -z, x])
 
 

@@ -68,7 +68,9 @@ class Lens:
         for _ in range(UNDISTORT_ROUNDS if any(self.distortion) else 0):
             gain, shift = self._bend(plane)
             plane = (seen - shift) / gain
-        return np.concatenate([plane, np.ones_like(plane[..., :1])], axis=-1)
+        rays = np.empty((*plane.shape[:-1], 3))
+        rays[..., :2], rays[..., 2] = plane, 1
+        return rays
 
     def _bend(self, plane: Floats) -> tuple[Floats, Floats | float]:
         """The radial gain and the tangential shift at (..., 2) ideal image-plane points."""

@@ -1,6 +1,6 @@
 """The virtual pan-tilt camera: a level, narrow view cut from the wide picture."""
 
-from math import atan, degrees
+from math import atan, degrees, dist, hypot
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ MID_GREY = 128
 def view_of(wide: Camera, target_m: ArrayLike, width_m: float, size_px: int | tuple[int, int]) -> Camera:
     """The view from the wide camera's place that centres `target_m` and is `width_m` wide there."""
     sight_m = np.asarray(target_m, float) - wide.position_m
-    hfov_deg = 2 * degrees(atan(width_m / 2 / max(float(np.linalg.norm(sight_m)), width_m / 2)))
+    hfov_deg = 2 * degrees(atan(width_m / 2 / max(hypot(*sight_m.tolist()), width_m / 2)))
     size = (size_px, size_px) if isinstance(size_px, int) else size_px
     return Camera.aimed(Lens.from_hfov(hfov_deg, *size), wide.position_m, *bearing_deg(sight_m))
 
@@ -28,7 +28,7 @@ def cut(plane: Pixels, wide: Camera, view: Camera) -> Pixels:
     seen = wide.project(wide.position_m + view.rays(corners))
     seen = (seen + 0.5) * (plane.shape[1] / wide.lens.width_px) - 0.5
     # Warping only samples, so a large head is drawn large and then averaged down.
-    times = int(np.clip(np.linalg.norm(seen[1] - seen[0]) / width + 0.5, 1, 4))
+    times = int(min(max(dist(*seen[:2].tolist()) / width + 0.5, 1), 4))
     plane_from_view = cv2.getPerspectiveTransform((corners + 0.5) * times - 0.5, seen.astype(np.float32))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     large = cv2.warpPerspective(

@@ -27,15 +27,17 @@ class History:
     def add(self, time_s: float, values: ArrayLike) -> None:
         if self and time_s <= self.latest_s:
             return
-        first = max(int(np.searchsorted(self._rows[:, 0], time_s - KEPT_S)) - 1, len(self._rows) - MOST_ROWS, 0)
-        self._rows = np.concatenate([self._rows[first:], np.append(time_s, values)[None]])
+        first = max(int(self._rows[:, 0].searchsorted(time_s - KEPT_S)) - 1, len(self._rows) - MOST_ROWS, 0)
+        rows = np.empty((len(self._rows) - first + 1, self._rows.shape[1]))
+        rows[:-1], rows[-1, 0], rows[-1, 1:] = self._rows[first:], time_s, values
+        self._rows = rows
 
-    def at(self, times_s: ArrayLike) -> Floats:
-        """(..., columns) values, interpolated, and held beyond either end."""
+    def at(self, times_s: float | Floats) -> Floats:
+        """(columns,) values at a time or (n, columns) at n times, interpolated, and held beyond either end."""
         times, *columns = self._rows.T
-        return np.stack([np.interp(np.asarray(times_s), times, column) for column in columns], axis=-1)
+        return np.array([np.interp(times_s, times, column) for column in columns]).T
 
     def last(self, span_s: float) -> Floats | None:
         """The (n, columns) values of the last `span_s`, or None if the history is not that long yet."""
-        first = int(np.searchsorted(self._rows[:, 0], self.latest_s - span_s, side="right")) - 1
+        first = int(self._rows[:, 0].searchsorted(self.latest_s - span_s, side="right")) - 1
         return self._rows[first:, 1:] if first >= 0 else None

@@ -1,7 +1,6 @@
 """What the head has been told and has answered, and so where it is and where it will be."""
 
 from collections import deque
-from dataclasses import astuple
 
 import numpy as np
 
@@ -34,7 +33,7 @@ class HeadMotion:
 
     def heard(self, reading: AimReading) -> bool:
         """Take an answer. Returns whether someone else has moved the camera from where it came to rest."""
-        aim = np.array(astuple(reading.aim))
+        aim = _angles_deg(reading.aim)
         if self.aims and reading.time_s - self.aims.latest_s > SILENCE_S:
             self.standing = self._rest = None  # it may have restarted, and forgotten its move
         elif self._rest is None and self.aims and self._at_rest(reading.time_s, aim):
@@ -49,24 +48,31 @@ class HeadMotion:
 
     def bearing_deg(self, time_s: float) -> Floats:
         """The (2,) pan and tilt at a time after the last answer, by playing the commands in flight."""
-        bearing_deg, since_s = self.aims.latest[:2], self.aims.latest_s
+        (pan_deg, tilt_deg, _), since_s = self.aims.latest.tolist(), self.aims.latest_s
         command: Command | None = None
         for acts_s, following in (*self._sent, (time_s, None)):
-            if (step_s := min(acts_s, time_s) - since_s) > 0:
+            if acts_s > since_s and (step_s := min(acts_s, time_s) - since_s) > 0:
                 if isinstance(command, Move):
-                    reach_deg = np.array([command.pan_deg_per_s, command.tilt_deg_per_s]) * step_s
-                    way_deg = (command.aim.pan_deg, command.aim.tilt_deg) - bearing_deg
-                    bearing_deg = bearing_deg + np.clip(way_deg, -reach_deg, reach_deg)
+                    pan_deg = _towards(pan_deg, command.aim.pan_deg, command.pan_deg_per_s * step_s)
+                    tilt_deg = _towards(tilt_deg, command.aim.tilt_deg, command.tilt_deg_per_s * step_s)
                 since_s += step_s
             command = following
-        return bearing_deg
+        return np.array([pan_deg, tilt_deg])
 
     def _at_rest(self, time_s: float, aim: Floats) -> bool:
         """Still for a while, and where it was sent: a head that was stopped short may yet go on."""
         if self._sent and time_s - self._sent[-1][0] < SETTLING_S:
             return False
         if self.standing:
-            off_deg = np.abs(aim - astuple(self.standing.aim))
+            off_deg = np.abs(aim - _angles_deg(self.standing.aim))
             if off_deg[:2].max() > PUSHED_DEG / 2 or off_deg[2] > aim[2] * PUSHED_ZOOM_SHARE / 2:
                 return False
         return bool(np.abs(aim - self.aims.at(time_s - SETTLING_S / 2)).max() < AT_REST_DEG)
+
+
+def _towards(angle_deg: float, goal_deg: float, reach_deg: float) -> float:
+    return angle_deg + min(max(goal_deg - angle_deg, -reach_deg), reach_deg)
+
+
+def _angles_deg(aim: Aim) -> Floats:
+    return np.array([aim.pan_deg, aim.tilt_deg, aim.hfov_deg])

@@ -140,12 +140,12 @@ class Operator:
         return self._move(limits, goal_deg, hfov_deg, speeds)
 
     def _within(self, limits: HeadLimits, bearing_deg: Floats) -> Floats:
-        own = np.array([limits.pan_deg, limits.tilt_deg])
-        chosen = [self._settings.pan_limits_deg or limits.pan_deg, self._settings.tilt_limits_deg or limits.tilt_deg]
-        return np.asarray(bearing_deg.clip(*np.transpose(chosen)).clip(*own.T))
+        pan_deg, tilt_deg = bearing_deg.tolist()
+        pan_deg = _clipped(pan_deg, self._settings.pan_limits_deg, limits.pan_deg)
+        return np.array([pan_deg, _clipped(tilt_deg, self._settings.tilt_limits_deg, limits.tilt_deg)])
 
     def _move(self, limits: HeadLimits, goal_deg: Floats, hfov_deg: float, deg_per_s: Floats) -> Move:
-        hfov_deg = min(max(hfov_deg, limits.hfov_deg[0]), limits.hfov_deg[1])
+        hfov_deg = _clipped(hfov_deg, limits.hfov_deg)
         pan_deg, tilt_deg = self._within(limits, goal_deg).tolist()
         return Move(Aim(pan_deg, tilt_deg, hfov_deg), *deg_per_s.clip(0.1, limits.top_deg_per_s).tolist())
 
@@ -157,3 +157,10 @@ class Operator:
             abs(new.pan_deg - old.pan_deg) + abs(new.tilt_deg - old.tilt_deg) + abs(new.hfov_deg - old.hfov_deg)
         )
         return command if change_deg > SAME_AIM_DEG else None
+
+
+def _clipped(value: float, *spans: tuple[float, float] | None) -> float:
+    """To each span in turn, so the last always holds."""
+    for least, greatest in filter(None, spans):
+        value = min(max(value, least), greatest)
+    return value
