@@ -1,6 +1,7 @@
 """Telling a camera that has moved from a room whose light has changed: light moves no edges."""
 
 from dataclasses import dataclass
+from statistics import median  # NumPy's imports a large module when first called, which would hold up that frame
 
 import cv2
 import numpy as np
@@ -43,7 +44,7 @@ def bump_between(before: Pixels, now: Pixels, room: Pixels) -> Bump | None:
         matrix, agree = cv2.findHomography(pairs[0], pairs[1], cv2.RANSAC, 1.0)
         if matrix is not None and agree.sum() >= max(LEAST_CORNERS, 0.4 * len(corners)):
             pairs = pairs[:, agree[:, 0] > 0]
-            far_enough = np.median(np.linalg.norm(pairs[1] - pairs[0], axis=1)) >= LEAST_MOVE_PX
+            far_enough = median(np.linalg.norm(pairs[1] - pairs[0], axis=1).tolist()) >= LEAST_MOVE_PX
             return Bump(pairs[0], pairs[1], matrix) if far_enough else None
     likeness = cv2.matchTemplate(lines[0], lines[1], cv2.TM_CCOEFF_NORMED)[0, 0]
     return Bump(np.empty((0, 2)), np.empty((0, 2))) if likeness < SAME_VIEW else None

@@ -1,6 +1,6 @@
 """Sharing one region of foreground among the people in it, by their shapes and colour classes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,8 +10,9 @@ import numpy as np
 from eigenroom.arrays import Floats, Pixels
 from eigenroom.bodies.colours import Colours
 from eigenroom.bodies.outline import COLUMNS, PARTS, ROWS, Outline
-from eigenroom.bodies.planes import Window
+from eigenroom.bodies.planes import Window, grown, whole
 from eigenroom.bodies.regions import Region
+from eigenroom.bodies.scene import Scene
 
 REACH_ACROSS, REACH_DOWN = 10, 5  # cells searched each way
 UNEXPLAINED = 0.25  # the likelihood of foreground that belongs to nobody
@@ -20,6 +21,7 @@ BLIND_GAIN = 1.0  # what a pixel that cannot be seen is worth: less than a match
 EVIDENCE = 14.0  # how many independent pixels a whole body counts for
 COVERED_GAIN = 0.3  # of a pixel behind someone nearer; without it the hidden slide off to whoever shows beside them
 IN_FRONT, BEHIND = 2.5, 0.6  # the weights of others' claims
+COARSE_WIDTH_PX = 2.5 * COLUMNS  # people wider than this have a pixel a cell even on a grid of half the size
 
 
 def _sliding(first: int, last: int, size: int, reach: int) -> Floats:
@@ -50,6 +52,10 @@ class Expectation:
     doubt_px: tuple[float, float]  # standard deviations, across and down
     colours: Colours
     fixed: bool  # known not to have moved
+
+    def scaled(self, times: float) -> "Expectation":
+        across, down = self.doubt_px
+        return Expectation(self.outline.scaled(times), (across * times, down * times), self.colours, self.fixed)
 
     def window(self) -> Window:
         """All that the search can reach."""
@@ -96,14 +102,40 @@ class _Claim:
         self.strength = self.likelihood * self.outline.shape(self.window)
 
 
-def share_out(
-    expected: Sequence[Expectation], region: Region, bins: Pixels, outer: Window, hidden: Pixels
-) -> list[Share]:
-    """Fit people, nearest first, to a region. `bins` covers `outer`, which holds all their windows in the picture."""
-    solid = region.over(outer) * np.float32(1 / 255)
-    floor = EMPTY_COST * solid + hidden[outer.slices] * np.float32(BLIND_GAIN / 255)
-    claims = [_Claim(one, one.window().meet(outer), outer, bins, solid) for one in expected]
-    nearer, further = np.zeros((2, *solid.shape), np.float32)
+def share_out(expected: Sequence[Expectation], region: Region, scene: Scene) -> list[Share | None]:
+    """Fit people, nearest first, to a region. Those who are fixed get no share, but keep the others off."""
+    step = 2 if min(one.outline.width for one in expected if not one.fixed) > COARSE_WIDTH_PX else 1
+    coarse = [one.scaled(1 / step) for one in expected]
+    planes, hidden = scene.planes[:, ::step, ::step], scene.hidden[::step, ::step]
+    windows = [one.window().meet(whole(hidden)) for one in coarse]
+    searched = [window for one, window in zip(coarse, windows, strict=True) if not one.fixed]
+    outer = reduce(Window.join, searched)
+    if not outer.area:
+        return [None] * len(expected)
+    mask, bins = region.over(outer.enlarged(step)), scene.palette.bins(planes, outer)
+    solid = mask[::step, ::step] * np.float32(1 / 255)
+    claims = {
+        index: _Claim(one, window.meet(outer), outer, bins, solid)
+        for index, (one, window) in enumerate(zip(coarse, windows, strict=True))
+        if any(window.meet(other).area for other in searched)
+    }
+    total = _settle(claims.values(), EMPTY_COST * solid + hidden[outer.slices] * np.float32(BLIND_GAIN / 255))
+    owners = _owners(claims, total.shape)
+    if step > 1:
+        owners = _enlarged(owners, step) & mask
+    shares: list[Share | None] = [None] * len(expected)
+    for index, claim in claims.items():
+        if not claim.expected.fixed:
+            window = claim.window.enlarged(step)
+            own = (owners[window.within(outer.enlarged(step))] == index + 1).view(np.uint8) * np.uint8(255)
+            own_area = int(np.count_nonzero(claim.strength > 0.75 * total[claim.place] + 0.05))
+            shares[index] = Share(claim.outline.scaled(step), Region.of(own, window), own_area * step**2)
+    return shares
+
+
+def _settle(claims: Collection[_Claim], floor: Floats) -> Floats:
+    """Let each search in turn, given the others. Returns the sum of their strengths."""
+    nearer, further = np.zeros((2, *floor.shape), np.float32)
     for claim in claims:
         further[claim.place] += claim.strength
     for claim in claims:
@@ -111,23 +143,20 @@ def share_out(
         if not claim.expected.fixed:
             claim.search(nearer[claim.place], further[claim.place], floor[claim.place])
         nearer[claim.place] += claim.strength
-    return _shares(claims, nearer)
+    return np.asarray(nearer)
 
 
-def _shares(claims: Sequence[_Claim], total: Floats) -> list[Share]:
-    """Each pixel goes to the strongest claim on it; a claim from behind must be clearly stronger."""
-    best, owner = np.full_like(total, 0.004), np.zeros(total.shape, np.uint8)
-    for number, claim in enumerate(claims, 1):
+def _owners(claims: dict[int, _Claim], shape: tuple[int, ...]) -> Pixels:
+    """For each pixel, 1 + the key of the strongest claim on it, or 0. A claim from behind must be clearly stronger."""
+    best, owners = np.full(shape, 0.004, np.float32), np.zeros(shape, np.uint8)
+    for index, claim in claims.items():
         so_far = best[claim.place]
-        owner[claim.place][claim.strength > so_far] = number
+        owners[claim.place][claim.strength > so_far] = index + 1
         np.maximum(so_far, claim.strength * 1.5, out=so_far)
-    shares = []
-    for number, claim in enumerate(claims, 1):
-        mask = (owner[claim.place] == number).view(np.uint8) * np.uint8(255)
-        own_area = int(np.count_nonzero(claim.strength > 0.75 * total[claim.place] + 0.05))
-        shares.append(Share(claim.outline, Region.of(mask, claim.window), own_area))
-    return shares
+    return owners
 
 
-def window_for(expected: Sequence[Expectation], picture: Window) -> Window:
-    return reduce(Window.join, (one.window() for one in expected)).meet(picture)
+def _enlarged(owners: Pixels, times: int) -> Pixels:
+    """Each spreads into the empty pixels around it, so as to keep the rim that the coarse grid missed."""
+    spread = cv2.copyTo(owners, owners, grown(owners, 1))
+    return cv2.resize(spread, None, fx=times, fy=times, interpolation=cv2.INTER_NEAREST)

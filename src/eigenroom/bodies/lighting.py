@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from statistics import median
 
 import cv2
 import numpy as np
@@ -57,7 +58,7 @@ class Lighting:
 
     def _retone(self, background: Background, seen: Floats, room: Floats, field: Floats) -> None:
         light = (room[0] - BLACK) / WHITE
-        gain = float(np.median((seen[0] - BLACK + 2) / (room[0] - BLACK + 2).clip(1)))
+        gain = median(((seen[0] - BLACK + 2) / (room[0] - BLACK + 2).clip(1)).tolist())
         terms = np.column_stack([field * light[:, None], light * light, np.ones_like(light)])
         change = seen[0] - room[0]
         weights, trust = _robust_fit(terms, change, change - (gain - 1) * WHITE * light)

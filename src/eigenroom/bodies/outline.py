@@ -57,6 +57,9 @@ class Outline(NamedTuple):
         """Shifted down its own axis, and across."""
         return Outline(self.x + across + self.lean * down, self.top + down, self.bottom + down, self.width, self.lean)
 
+    def scaled(self, times: float) -> "Outline":
+        return Outline(self.x * times, self.top * times, self.bottom * times, self.width * times, self.lean)
+
     def window(self, across: float = 0.0, down: float = 0.0) -> Window:
         """The bounding rectangle, with margins."""
         half = self.width / 2 + abs(self.lean) * self.height / 2 + across

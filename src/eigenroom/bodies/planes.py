@@ -89,6 +89,9 @@ class Window(NamedTuple):
     def padded(self, across: int, down: int) -> "Window":
         return Window(self.left - across, self.top - down, self.right + across, self.bottom + down)
 
+    def enlarged(self, times: int) -> "Window":
+        return Window(self.left * times, self.top * times, self.right * times, self.bottom * times)
+
     def meet(self, other: "Window") -> "Window":
         """The part that both share, which may have no area."""
         left, top, right, bottom = self

@@ -18,6 +18,7 @@ GHOST, FAINT = -0.1, 0.3  # of presence
 LIGHT_JUMP = 0.04
 GHOST_STILL_S = 0.2
 SETTLED_S = 2.0
+THINGS_PER_LESSON = 3  # after so many regions that are no ghosts, the rest of those on people wait
 
 
 class Scene:
@@ -31,6 +32,7 @@ class Scene:
         self.fresh = True  # the background was taken from this frame, with whoever is in it and not yet tracked
         self._lighting = Lighting((visible.shape[1], visible.shape[0]))
         self.hidden = ~visible
+        self._judged: Pixels = np.zeros_like(visible)  # brighter, the more lately it was found to be no ghost
         self._changed_share, self._jumped = 0.0, False
 
     def rest(self) -> None:
@@ -77,10 +79,23 @@ class Scene:
             return
         for region in regions_of(cv2.subtract(self.background.still_for(SETTLED_S), occupied)):
             self.absorb(region, occupied)
+        self._dissolve_ghosts(hulls, certain)
+
+    def _dissolve_ghosts(self, hulls: Pixels, certain: Pixels) -> None:
+        """A standing crowd shows as many still regions, so these take turns, the longest unjudged first."""
         still = cv2.subtract(self.background.still_for(GHOST_STILL_S), certain)
-        for region in regions_of(cv2.morphologyEx(still, cv2.MORPH_OPEN, SQUARE)):
+        regions = regions_of(cv2.morphologyEx(still, cv2.MORPH_OPEN, SQUARE))
+        self._judged = cv2.convertScaleAbs(cv2.bitwise_and(self._judged, self.solid), alpha=0.8)
+        regions.sort(key=lambda region: cv2.mean(self._judged[region.window.slices], region.mask)[0])
+        things = 0
+        for region in regions:
+            if things >= THINGS_PER_LESSON and region.area_on(hulls) > region.area / 2:
+                continue
             if self._is_nothing(region):
                 self.absorb(region, certain | (self.background.stirred & self.solid))
+            else:
+                region.draw(self._judged)
+                things += 1
 
     def _absorb_newcomers(self, solid_before: Pixels) -> None:
         """What appears just as the light jumps is a surface that caught more or less of it than the rest."""

@@ -1,12 +1,12 @@
 """Giving each region of foreground to the people who are expected there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import cv2
 import numpy as np
 
 from eigenroom.bodies.appraisal import is_one_person
-from eigenroom.bodies.crowd import share_out, window_for
+from eigenroom.bodies.crowd import share_out
 from eigenroom.bodies.landmarks import cut_at_side, landmarks_of
 from eigenroom.bodies.on_floor import OnFloor
 from eigenroom.bodies.parting import parted
@@ -19,25 +19,26 @@ TOO_LARGE, TOO_SMALL = 1.45, 0.5  # times the usual area
 ABOVE_THE_KNEES = 0.7  # of the height, from the top
 
 
-def portions(tracks: Sequence[Track], regions: Sequence[Region], scene: Scene, thorough: bool) -> dict[Track, Portion]:
-    """Unless the look is `thorough`, people who are still keep the portions that they have."""
+def portions(
+    tracks: Sequence[Track], regions: Sequence[Region], scene: Scene, checked: Collection[Track]
+) -> dict[Track, Portion]:
+    """People who are still keep the portions that they have, unless they are to be `checked` thoroughly."""
     result, picture = dict.fromkeys(tracks, Portion()), whole(scene.solid)
     for group, touched in _groups([track for track in tracks if not track.mere_face], regions, picture):
-        kept = {track: track.portion for track in group if track.still and not thorough}
+        kept = {track: track.portion for track in group if track.still and track not in checked}
         result |= kept
         if len(kept) == len(group):
             continue
         if len(group) == 1:
-            region = _with_pale_clothes(_own_part(group[0], _one_body(group[0], touched), picture, thorough), scene)
+            own = _own_part(group[0], _one_body(group[0], touched), picture, group[0] in checked)
+            region = _with_pale_clothes(own, scene)
             if group[0].led_by_face or _ordinary(group[0], region, scene):
                 result[group[0]] = Portion(region, None, region.area)
                 continue
         group.sort(key=lambda track: -track.place.nearness)
         expected = [track.expectation(track in kept) for track in group]
-        window = window_for(expected, picture)
-        shares = share_out(expected, joined(touched), scene.palette.bins(scene.planes, window), window, scene.hidden)
-        for track, share in zip(group, shares, strict=True):
-            if track not in kept:
+        for track, share in zip(group, share_out(expected, joined(touched), scene), strict=True):
+            if share:
                 company = tuple(other for other in group if other is not track)
                 result[track] = Portion(share.region, share.outline, share.own_area, company)
     return result

@@ -1,6 +1,6 @@
 """The body tracker: one picture in, the people in it out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import cv2
 import numpy as np
@@ -30,6 +30,8 @@ LESSON_S, CALM_LESSON_S = 0.45, 1.0  # between thorough looks, which also update
 FIRST_LESSON_S, FIRST_S = 0.1, 2.5  # sooner at first, to clear the ghosts of those who were there
 FIRST_CALM_S = 0.29
 STUDY_S = 1.0  # between updates of colour classes that are well known
+LESSON_TURNS = 3
+FOLLOWED_AT_ONCE, CHECK_PICTURES = 3, 4
 DARK_S = 10.0  # people are held for this long while the picture is blank
 CLOSE_VIEW_M = 1.4  # a face is close when the picture's height spans less than this at its distance
 
@@ -47,6 +49,8 @@ class Tracker:
         self.roster = Roster(self.picture, floor, ids)
         self.people: Pixels = np.zeros_like(visible)
         self.unowned: list[Region] = []
+        self.turns = 0  # the last step's work, where following one person counts as 1
+        self._unchecked: list[Track] = []
         self._arrivals, self._restless = Arrivals(view), Restless(planes, view)
         self._age_s = self._unlooked_s = self._unlearnt_s = self._dark_s = 0.0
 
@@ -56,6 +60,7 @@ class Tracker:
 
     def step(self, picture: Picture, elapsed_s: float) -> None:
         self._glance.at(picture.y)
+        self.turns = 0
         self._unlooked_s += elapsed_s
         self._unlearnt_s += elapsed_s
         self._age_s += elapsed_s
@@ -77,7 +82,7 @@ class Tracker:
 
     def _is_calm(self) -> bool:
         at_rest = all(track.still for track in self.tracks) and not self._arrivals.any_on_the_move()
-        return at_rest and not self._dark_s and self._glance.is_calm(self.picture)
+        return at_rest and not (self._dark_s or self._unchecked) and self._glance.is_calm(self.picture)
 
     def _take_in(self, elapsed_s: float) -> None:
         scene = self.scene
@@ -87,18 +92,33 @@ class Tracker:
             self._restless = Restless(scene.planes, self.view)
         lesson_due = self._is_lesson_due()
         regions = regions_of(scene.solid)
-        self._follow(portions(self.tracks, regions, scene, lesson_due), lesson_due)
+        checked = self._due_for_a_check(lesson_due)
+        self._follow(portions(self.tracks, regions, scene, checked), checked)
         self.roster.retire()
         self.unowned = regions_of(cv2.subtract(scene.solid, self.people)) if regions and self.tracks else regions
         blocked = self.people | scene.hidden
         for candidate in self._arrivals.watch(self.unowned, self.tracks, elapsed_s, blocked, scene):
             if candidate.place and (track := self._admit(candidate.place, candidate.region)):
+                self.turns += 1
                 candidate.region.draw(self.people)
                 track.walked_m = candidate.travel_px(self.picture) / candidate.place.px_per_m
+        self.turns += sum(candidate.place is not None for candidate in self._arrivals.candidates)
         if lesson_due:
+            self.turns += LESSON_TURNS
             self._learn(self._unlearnt_s)
             self._unlearnt_s = 0.0
             self._glance.mark()
+
+    def _due_for_a_check(self, lesson_due: bool) -> list[Track]:
+        """Each lesson calls for a thorough look at everyone. Those who are still have theirs over a few pictures."""
+        owed = [track for track in self.tracks if lesson_due or track in self._unchecked]
+        still = sorted((track for track in owed if track.still), key=lambda track: -track.unfollowed_s)
+        moving = sum(not track.still for track in self.tracks)
+        if lesson_due and len(self.tracks) > FOLLOWED_AT_ONCE:
+            self._unchecked = still
+        else:
+            self._unchecked = still[max(FOLLOWED_AT_ONCE - moving, len(self.tracks) // CHECK_PICTURES) :]
+        return [track for track in owed if track not in self._unchecked]
 
     def is_close(self, face: SeenFace) -> bool:
         return self.picture.height < CLOSE_VIEW_M * face.px_per_m
@@ -159,11 +179,11 @@ class Tracker:
             region.draw(mask)
         return mask
 
-    def _follow(self, shares: dict[Track, Portion], thorough: bool) -> None:
+    def _follow(self, shares: dict[Track, Portion], checked: Collection[Track]) -> None:
         """Move each track to its portion, unless that is the one that it has already."""
         self.people = np.zeros_like(self.people)
         for track, portion in shares.items():
-            if portion is not track.portion and is_only_light(track, portion, self.scene, thorough):
+            if portion is not track.portion and is_only_light(track, portion, self.scene, track in checked):
                 shares[track] = Portion()
             elif portion.region:
                 portion.region.draw(self.people)
@@ -175,6 +195,7 @@ class Tracker:
                 continue
             if portion.region:
                 portion.region.erase(blocked)
+            self.turns += 1
             elapsed_s = track.follow(portion, blocked)
             track.doubled_s = track.doubled_s + elapsed_s if is_piece_of_another(track) else 0.0
             if portion.region:
