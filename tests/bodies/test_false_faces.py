@@ -15,7 +15,7 @@ class Deluded:
     def __init__(self, seed):
         self._dice = np.random.default_rng(seed)
 
-    def find(self, grey, least_face_px=None):
+    def find(self, grey, least_face_px=None, known=()):
         return [_face(self._dice.uniform(0.1, 0.9, 2) * grey.shape[::-1], least_face_px * self._dice.uniform(1, 3))]
 
     def read(self, hints):

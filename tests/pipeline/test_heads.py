@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
+from eigenroom.attention.audience import UNREAD_S
 from eigenroom.geometry import Camera, Lens
 from eigenroom.pipeline.heads import HeadReader
 from eigenroom.pipeline.stillness import Likeness
+from eigenroom.pipeline.workload import TURNS_PER_STEP, SearchDelay
 from eigenroom.records import Body
 from eigenroom.simulator.people import generate_person
 from eigenroom.simulator.portraits import portrait
@@ -22,7 +24,7 @@ class Counter:
         self.batches.append(len(hints))
         return [None] * len(hints)
 
-    def find(self, grey, least_face_px=None):
+    def find(self, grey, least_face_px=None, known=()):
         return []
 
 
@@ -53,3 +55,33 @@ def test_a_stirring_crowd_takes_turns():
     steps = [reader.step(number / 15, np.roll(TEXTURE, 9 * number), WIDE, bodies) for number in range(4)]
     assert counter.batches == [4] * 4
     assert [{close_up.id for close_up in close_ups} for close_ups in steps] == [{0, 1, 2, 3}, {4, 5, 6, 7}] * 2
+
+
+def test_a_busy_step_reads_one_stirring_head_and_lets_no_look_lapse():
+    reader, bodies = HeadReader(counter := Counter()), [standing(id, id / 4 - 1.2) for id in range(10)]
+    read_at_s = {body.id: [] for body in bodies}
+    for number in range(45):
+        for close_up in reader.step(number / 15, np.roll(TEXTURE, 9 * number), WIDE, bodies, turns=0):
+            read_at_s[close_up.id].append(number / 15)
+    assert counter.batches[:7] == [1] * 7
+    assert max(np.diff(times_s).max() for times_s in read_at_s.values()) < UNREAD_S
+
+
+def test_a_still_head_waits_for_a_step_with_time_and_is_reported_meanwhile():
+    reader = HeadReader(counter := Counter())
+    steps = [reader.step(number / 15, TEXTURE, WIDE, [standing(1)], turns=0) for number in range(30)]
+    assert [len(close_ups) for close_ups in steps] == [1] * 30
+    assert sum(counter.batches) == 5
+
+
+def test_a_head_that_the_active_camera_holds_is_read_five_times_a_second():
+    reader = HeadReader(counter := Counter())
+    for number in range(30):
+        reader.step(number / 15, np.roll(TEXTURE, 9 * number), WIDE, [standing(1)], read_elsewhere=1)
+    assert sum(counter.batches) == 10
+
+
+def test_a_search_waits_for_a_step_with_time_but_not_for_ever():
+    delay = SearchDelay()
+    assert [delay.is_over(number / 4, turns_left=0) for number in range(8)] == [False, False, False, True] * 2
+    assert delay.is_over(2.0, turns_left=TURNS_PER_STEP)

@@ -67,7 +67,9 @@ class Bench:
         wanted_deg = np.degrees([np.arctan2(-y, x), np.arctan2(z, np.hypot(x, y))]).T
         return wanted_deg - [self._true_deg(state) for _, state in rows]
 
-    def find(self, grey, least_face_px=None):
+    def find(self, grey, least_face_px=None, known=()):
+        """`grey` may be any part of the picture."""
+        top, left = divmod(grey.ctypes.data - PICTURE.y.ctypes.data, PICTURE.y.strides[0])
         exposed_s = max(self.times_s[-1] - self.delay_s, 0)
         state = [np.interp(exposed_s, self.times_s, column) for column in np.transpose(self.states)]
         camera = Camera.aimed(Lens.from_hfov(state[2], 640, 360), BASE_M, *self._true_deg(state))
@@ -75,15 +77,17 @@ class Bench:
         people_m = [] if self.turned_away(exposed_s) else [path(exposed_s) for path in self.people.values()]
         for eyes_m in people_m + self.posters_m:
             if eyes_m and (depth_m := camera.to_camera(eyes_m)[2]) > 0:
-                x, y = camera.project(eyes_m) + self.random.normal(0, 1, 2)
+                x, y = camera.project(eyes_m) - (left, top) + self.random.normal(0, 1, 2)
                 size = 0.15 * camera.lens.focal_px[0] / depth_m
-                if 0 < x < 640 and 0 < y < 360:
+                if 0 < x < grey.shape[1] and 0 < y < grey.shape[0]:
                     faces.append(Face((x - 0.42 * size, y - 0.2 * size, 0.84 * size, size), 0, 0, 0, 1, (x, y)))
         return faces
 
     def read(self, hints):
         def near(hint):
-            return (face for face in self.find(None) if np.hypot(*np.subtract(face.box, hint.box)[:2]) < hint.box[3])
+            return (
+                face for face in self.find(hint.grey) if np.hypot(*np.subtract(face.box, hint.box)[:2]) < hint.box[3]
+            )
 
         return [next(near(hint), None) for hint in hints]
 

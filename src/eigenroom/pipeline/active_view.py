@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenroom.arrays import Floats
+from eigenroom.arrays import Pixels
+from eigenroom.faces.following import SURE
 from eigenroom.faces.reader import FaceReader, face_box
-from eigenroom.records import Aim, Box, Face, FaceHint, Frame
+from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
+from eigenroom.records import Aim, Face, FaceHint, Frame
 from eigenroom.steering.exposure import Exposures, FaceBearing
 from eigenroom.steering.history import History
 from eigenroom.steering.motion import SILENCE_S, HeadMotion
@@ -16,20 +20,43 @@ from eigenroom.steering.targets import CLOSED_FOR_S
 
 SEARCH_EVERY_S = 0.3
 JUST_SEEN_S = 0.25
+MARGIN_FACES = 1.5  # around the eyes, for the rest of the head
+
+
+class Expected(NamedTuple):
+    """Where the subject's face should be in a picture."""
+
+    eyes_px: tuple[float, float]
+    height_px: float
+    reach_px: float  # a face with its eyes further off is not theirs
+
+    def is_in(self, frame: Frame) -> bool:
+        (x, y), (width_px, height_px) = self.eyes_px, frame.picture.size_px
+        return 0 <= x < width_px and 0 <= y < height_px
+
+
+class _Reading(NamedTuple):
+    time_s: float
+    face: Face
+    likeness: Likeness
+
+    def holds_for(self, frame: Frame) -> bool:
+        """Whether neither the head nor the camera has stirred."""
+        return frame.time_s - self.time_s < REREAD_STILL_S and self.likeness.is_unchanged(frame.picture.y)
 
 
 class ActiveView:
     def __init__(self, reader: FaceReader, motion: HeadMotion, delay_s: float | None) -> None:
         self._reader, self._motion = reader, motion
         self.exposures = Exposures(delay_s)
-        self._last_box: Box | None = None
+        self._last: _Reading | None = None
         self._seen_at_s = self._searched_at_s = -inf
 
     def holds_face(self, now_s: float) -> bool:
         return now_s - self._seen_at_s < CLOSED_FOR_S
 
     def forget_face(self) -> None:
-        self._last_box, self._seen_at_s = None, -inf
+        self._last, self._seen_at_s = None, -inf
         self.exposures.new_face()
 
     def aim_at_exposure(self, frame: Frame) -> Aim | None:
@@ -42,23 +69,31 @@ class ActiveView:
     def find(
         self,
         frame: Frame,
-        expected: tuple[Floats, float] | None,
+        expected: Expected | None,
         misfit: Callable[[Face], float],
         floor_m: tuple[float, float] | None = None,
+        search_every_s: float | None = SEARCH_EVERY_S,
     ) -> Face | None:
-        """The face with the least misfit, if that is under 1. `expected` is its eye point and height in pixels."""
-        grey, (width_px, height_px) = frame.picture.y, frame.picture.size_px
-        boxes = [self._last_box] if self._last_box and frame.time_s - self._seen_at_s < JUST_SEEN_S else []
-        if expected and 0 <= expected[0][0] < width_px and 0 <= expected[0][1] < height_px:
-            boxes.append(face_box(tuple(expected[0].tolist()), expected[1]))
+        """The face with the least misfit, if that is under 1. It is searched for only so often, or with None never."""
+        grey = frame.picture.y
+        last = self._last if frame.time_s - self._seen_at_s < JUST_SEEN_S else None
+        if last and last.holds_for(frame) and misfit(last.face) < 1:
+            self._seen_at_s = frame.time_s
+            return last.face
+        boxes = [last.face.box] if last else []
+        if expected and expected.is_in(frame):
+            boxes.append(face_box(expected.eyes_px, expected.height_px))
+        others = []
         for box in boxes:
             [face] = self._reader.read([FaceHint(grey, box, floor_m)])
             if face and misfit(face) < 1:
                 return self._keep(frame, face)
-        if frame.time_s - self._searched_at_s < SEARCH_EVERY_S:
+            others += [face] if face and face.score > SURE else []
+        if search_every_s is None or frame.time_s - self._searched_at_s < search_every_s:
             return None
         self._searched_at_s = frame.time_s
-        face = min(self._reader.find(grey, 0.6 * expected[1] if expected else None), key=misfit, default=None)
+        found = self._search(grey, expected, others) if expected else self._reader.find(grey)
+        face = min(found, key=misfit, default=None)
         return self._keep(frame, face) if face and misfit(face) < 1 else None
 
     def bearing(self, frame: Frame, face: Face, expected: History | None) -> FaceBearing:
@@ -66,8 +101,21 @@ class ActiveView:
         place = (face.eyes_px - (size_px - 1) / 2) / (size_px[0] / 2)
         return self.exposures.bearing(frame.time_s, place, self._aims_until(frame.time_s), expected)
 
+    def _search(self, grey: Pixels, expected: Expected, others: list[Face]) -> list[Face]:
+        """Only as far as the subject's face can be: each other face in sight would cost several readings."""
+        (x, y), half_px = expected.eyes_px, expected.reach_px + MARGIN_FACES * expected.height_px
+        left, top, right, bottom = (
+            max(round(edge), 0) for edge in (x - half_px, y - half_px, x + half_px, y + half_px)
+        )
+        part = grey[top:bottom, left:right]
+        if min(part.shape) < min(expected.height_px, len(grey)):
+            return []
+        known = [_moved(face, -left, -top).box for face in others]
+        return [_moved(face, left, top) for face in self._reader.find(part, 0.6 * expected.height_px, known)]
+
     def _keep(self, frame: Frame, face: Face) -> Face:
-        self._last_box, self._seen_at_s = face.box, frame.time_s
+        self._last = _Reading(frame.time_s, face, Likeness(frame.picture.y, face.eyes_px, face.box[3]))
+        self._seen_at_s = frame.time_s
         return face
 
     def _aims_until(self, time_s: float) -> History:
@@ -75,3 +123,13 @@ class ActiveView:
         aims = copy(self._motion.aims)
         aims.add(time_s, [*self._motion.bearing_deg(time_s), aims.latest[2]])
         return aims
+
+
+def _moved(face: Face, across_px: int, down_px: int) -> Face:
+    (x, y, width, height), (eyes_x, eyes_y) = face.box, face.eyes_px
+    return replace(
+        face,
+        box=(x + across_px, y + down_px, width, height),
+        eyes_px=(eyes_x + across_px, eyes_y + down_px),
+        points_px=None if face.points_px is None else np.add(face.points_px, (across_px, down_px)),
+    )

@@ -30,11 +30,7 @@ class Following:
             self._guide = (RoomGuide if room.wide else FaceGuide)(
                 room.active, room.follow, reader, self._operator.motion
             )
-        self._reading: int | None = None
-
-    def reads(self, person_id: int) -> bool:
-        """Whether the active camera holds this person's face."""
-        return person_id == self._reading
+        self.reading: int | None = None  # whose face the active camera holds
 
     def step(self, observation: Observation, bodies: tuple[Body, ...], wide_camera: Camera | None) -> Followed:
         subject = self._choice.step(observation.now_s, bodies, observation.requests)
@@ -54,7 +50,7 @@ class Following:
             )
         command = operator.step(observation, lead.target)
         subject_id = lead.target.id if lead.target else None
-        self._reading = subject_id if lead.closed else None
+        self.reading = subject_id if lead.closed else None
         loop = "closed" if lead.closed and operator.loop == "open" else operator.loop
         aim = operator.motion.aim
         angles = (aim.pan_deg, aim.tilt_deg, aim.hfov_deg) if aim else (None, None, None)

@@ -9,7 +9,7 @@ import numpy as np
 from eigenroom.arrays import Floats
 from eigenroom.faces.reader import FACE_HEIGHT_M, FaceReader
 from eigenroom.geometry import Camera
-from eigenroom.pipeline.active_view import ActiveView
+from eigenroom.pipeline.active_view import SEARCH_EVERY_S, ActiveView, Expected
 from eigenroom.records import Aim, Body, CloseUp, Face, Frame, Observation, Point
 from eigenroom.room import Active, Following
 from eigenroom.steering.history import History
@@ -22,6 +22,7 @@ SIZE_GATE = log(1.7)
 WIDE_DELAY_S = 0.25  # that a live wide camera may have, unstated
 RATE_STEP_S = 0.1
 HIDDEN_S = 0.3
+KNOWN_DEG, SEARCH_KNOWN_EVERY_S = 0.2, 1.0
 HAND_MEMORY_S = 1.0
 WALKING_M_PER_S = 1.0
 
@@ -104,10 +105,17 @@ class RoomGuide:
                 return inf  # it may be a neighbour's, and the open loop is better than the wrong face
             return float(max(own_px / gate_px, abs(log(face.box[3] / height_px)) / SIZE_GATE))
 
-        face = self.view.find(frame, (heads_px[0], height_px), misfit, subject.floor_m)
+        expected = Expected(tuple(heads_px[0].tolist()), height_px, gate_px)
+        face = self.view.find(frame, expected, misfit, subject.floor_m, self._search_every_s(expected, frame))
         if face:
             self.correction.add(now_s, self.view.bearing(frame, face, self._head_path))
         return CloseUp(subject.id, frame.picture.y, camera, face, active=True)
+
+    def _search_every_s(self, expected: Expected, frame: Frame) -> float | None:
+        """Once the mounting error is known, a face that comes back is almost always read where it is expected."""
+        if not expected.is_in(frame):
+            return None  # the camera is still on its way
+        return SEARCH_EVERY_S if self.correction.doubt_deg > KNOWN_DEG else SEARCH_KNOWN_EVERY_S
 
 
 class FaceGuide:
@@ -143,7 +151,7 @@ class FaceGuide:
             eyes_px = camera.project(self._mount.point_m(then_deg, track.distance_m))
             px_per_m = focal_px / track.distance_m
             gate_px = px_per_m * (2 * GATE_M + WALKING_M_PER_S * (now_s - track.seen_at_s))
-            expected = eyes_px, px_per_m * FACE_HEIGHT_M
+            expected = Expected(tuple(eyes_px.tolist()), px_per_m * FACE_HEIGHT_M, gate_px)
             face = self.view.find(frame, expected, lambda face: dist(face.eyes_px, eyes_px) / gate_px)
         if face is None:
             return None

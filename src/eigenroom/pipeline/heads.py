@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot, inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from eigenroom.arrays import Floats, Pixels
 from eigenroom.faces.reader import FACE_HEIGHT_M, FaceReader, face_box
 from eigenroom.geometry import Camera, bearing_deg, camera_from_room_at, facing_in_camera
 from eigenroom.pipeline.close_ups import cut, view_of
-from eigenroom.pipeline.stillness import Likeness
+from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
+from eigenroom.pipeline.workload import SearchDelay
 from eigenroom.records import Body, CloseUp, Face, FaceHint, HeadSighting
 
 VIEW_WIDTH_M = 0.6
 VIEW_PX = 144
 LEAST_FACE_PX = 12  # in the wide picture; smaller heads give noise, not a pose
 HEADS_PER_STEP = 4  # in a crowd the heads take turns, so that a step's time is bounded
-REREAD_S, REREAD_WALKING_S, REREAD_STILL_S = 0.06, 0.13, 0.33
+REREAD_S, REREAD_WALKING_S, REREAD_ELSEWHERE_S = 0.06, 0.13, 0.19
+STALE_S = 0.45  # a look this old would soon lapse
 WALKING_M_PER_S = 0.4
 SEARCH_EVERY_S = 1.0
 
@@ -29,48 +32,76 @@ class _Reading:
     likeness: Likeness
 
 
+class _Turn(NamedTuple):
+    age_s: float  # of its last reading
+    still: bool
+    body: Body
+    face_px: float
+
+    @property
+    def is_stale(self) -> bool:
+        return STALE_S < self.age_s < inf
+
+
 class HeadReader:
     def __init__(self, reader: FaceReader) -> None:
         self._reader = reader
         self._readings: dict[int, _Reading] = {}
-        self._searched_at_s = -inf
+        self._searched_at_s, self._delay = -inf, SearchDelay()
 
-    def step(self, time_s: float, grey: Pixels, wide: Camera, bodies: Sequence[Body]) -> list[CloseUp]:
-        """Close-ups of the heads whose turn it is. A head that has not stirred keeps its last one."""
+    def step(
+        self,
+        time_s: float,
+        grey: Pixels,
+        wide: Camera,
+        bodies: Sequence[Body],
+        turns: int = HEADS_PER_STEP,
+        read_elsewhere: int | None = None,
+    ) -> list[CloseUp]:
+        """Close-ups of the heads whose turn it is. A head that has not stirred keeps its last one.
+
+        Args:
+            turns: how many heads there is time for.
+            read_elsewhere: the id of someone whose look another camera gives, so that only the head's place is needed.
+        """
         self._readings = {body.id: last for body in bodies if (last := self._readings.get(body.id))}
         kept, waiting = [], []
         for body in bodies:
             last = self._readings.get(body.id)
             age_s = time_s - last.time_s if last else inf
-            walking = hypot(*(body.velocity_m_per_s or (0, 0))) > WALKING_M_PER_S
-            if age_s < (REREAD_WALKING_S if walking else REREAD_S):
+            if age_s < (REREAD_ELSEWHERE_S if body.id == read_elsewhere else _reread_s(body)):
                 continue
-            if last and body.seen and age_s < REREAD_STILL_S and last.likeness.is_unchanged(grey):
+            still = last is not None and body.seen and last.likeness.is_unchanged(grey)
+            if last and still:
                 kept.append(last.close_up)
-            elif face_px := _readable_px(body, wide):
-                waiting.append((age_s, body, face_px))
-        due = {body: face_px for _, body, face_px in sorted(waiting, key=lambda turn: -turn[0])[:HEADS_PER_STEP]}
-        fresh = self._read(time_s, grey, wide, list(due), bodies) if due else []
-        for (body, face_px), close_up in zip(due.items(), fresh, strict=True):
+                if age_s < REREAD_STILL_S:
+                    continue
+            if face_px := _readable_px(body, wide):
+                waiting.append(_Turn(age_s, still, body, face_px))
+        due = _chosen(waiting, turns)
+        if not due:
+            return kept
+        fresh = self._read(time_s, grey, wide, [turn.body for turn in due], bodies, turns - len(due))
+        for (*_, body, face_px), close_up in zip(due, fresh, strict=True):
             self._readings[body.id] = _Reading(time_s, close_up, Likeness(grey, body.head_px, face_px))
-        return kept + fresh
+        return [close_up for close_up in kept if close_up is self._readings[close_up.id].close_up] + fresh
 
     def _read(
-        self, time_s: float, grey: Pixels, wide: Camera, due: Sequence[Body], bodies: Sequence[Body]
+        self, time_s: float, grey: Pixels, wide: Camera, due: Sequence[Body], bodies: Sequence[Body], turns_left: int
     ) -> list[CloseUp]:
         views = [view_of(wide, body.head_m or (), VIEW_WIDTH_M, VIEW_PX) for body in due]
         box = face_box((VIEW_PX / 2, VIEW_PX / 2), VIEW_PX * FACE_HEIGHT_M / VIEW_WIDTH_M)
         hints = [FaceHint(cut(grey, wide, view), box, body.floor_m) for body, view in zip(due, views, strict=True)]
         close_ups = []
         for body, view, hint, face in zip(due, views, hints, self._reader.read(hints), strict=True):
-            face = face or self._search(time_s, hint)
+            face = face or self._search(time_s, hint, turns_left)
             own = face is not None and _is_own(face, view, body, bodies)
             close_ups.append(CloseUp(body.id, hint.grey, view, face if own else None))
         return close_ups
 
-    def _search(self, time_s: float, hint: FaceHint) -> Face | None:
+    def _search(self, time_s: float, hint: FaceHint, turns_left: int) -> Face | None:
         """The body's outline can misplace a head, as under a raised arm or a hat."""
-        if time_s - self._searched_at_s < SEARCH_EVERY_S:
+        if time_s - self._searched_at_s < SEARCH_EVERY_S or not self._delay.is_over(time_s, turns_left):
             return None
         self._searched_at_s = time_s
         return next(iter(self._reader.find(hint.grey, 0.7 * hint.box[3])), None)
@@ -88,6 +119,17 @@ def sighting_of(id: int, face: Face, view: Camera, facing_room: Floats, wide: Ca
     eyes, below = wide.project(wide.position_m + view.rays([(x, y), (x, y + face.box[3])]))
     fx, fy, fz = facing_room.tolist()
     return HeadSighting(id, (float(eyes[0]), float(eyes[1])), float(np.linalg.norm(below - eyes)), (fx, fy, fz))
+
+
+def _chosen(waiting: list[_Turn], turns: int) -> list[_Turn]:
+    """Even the busiest step reads one head that has stirred, and those that are stale."""
+    least = sum(turn.is_stale for turn in waiting) + any(not (turn.still or turn.is_stale) for turn in waiting)
+    queue = sorted(waiting, key=lambda turn: (turn.still and not turn.is_stale, -turn.age_s))
+    return queue[: min(max(turns, least), HEADS_PER_STEP)]
+
+
+def _reread_s(body: Body) -> float:
+    return REREAD_WALKING_S if hypot(*(body.velocity_m_per_s or (0, 0))) > WALKING_M_PER_S else REREAD_S
 
 
 def _readable_px(body: Body, wide: Camera) -> float | None:

@@ -62,6 +62,11 @@ class PeopleTracker:
         scale = width / tracker.picture.width, height / tracker.picture.height
         return tuple(body_of(track, tracker.picture, scale) for track in tracker.roster.reported())
 
+    @property
+    def turns(self) -> int:
+        """The last step's work, where following one person counts as 1."""
+        return self._tracker.turns
+
     def mask(self) -> Pixels:
         """The last frame's people at the input's size, as 255."""
         return cv2.threshold(cv2.resize(self._tracker.mask(), self._size_px), 127, 255, cv2.THRESH_BINARY)[1]

@@ -12,6 +12,7 @@ from eigenroom.bodies.tracker import CLOSE_VIEW_M, Tracker
 from eigenroom.bodies.view import View
 from eigenroom.faces.reader import FACE_HEIGHT_M, FaceReader, face_box
 from eigenroom.pipeline.people_portraits import Portrait
+from eigenroom.pipeline.workload import TURNS_PER_STEP, SearchDelay
 from eigenroom.records import Face, FaceHint, Frame, HeadSighting
 
 LEAST_FACE_PX = 20
@@ -32,6 +33,7 @@ class FaceScout:
         self._tracker, self._reader = tracker, reader
         self._portraits: dict[Portrait, Track | None] = {}  # faces that have not moved yet, with their tracks
         self._searched_at_s = self._watched_at_s = self._read_at_s = -inf
+        self._delay = SearchDelay()
         self._sighted_at_s: dict[int, float] = {}
         self._scale: Scale = (1.0, 1.0)
         self._nearest_m = 0.0 if tracker.view is None else _nearest_face_m(tracker.view)
@@ -58,7 +60,7 @@ class FaceScout:
         if time_s - self._searched_at_s >= SEARCH_EVERY_S:
             if tracker.scene.fresh:
                 self._search(grey, time_s, LEAST_FACE_SHARE * len(grey))
-            elif self._someone_may_be_close():
+            elif self._someone_may_be_close() and self._delay.is_over(time_s, TURNS_PER_STEP - tracker.turns):
                 self._search(grey, time_s, FACE_HEIGHT_M / CLOSE_VIEW_M * len(grey))
         is_new = any(time_s - portrait.found_at_s < TRUSTED_S for portrait in self._portraits)
         if time_s - self._watched_at_s >= (WATCH_EVERY_S if is_new else WATCH_POSTERS_EVERY_S):

@@ -9,7 +9,8 @@ from eigenroom.geometry import Camera
 from eigenroom.pipeline.following import Following
 from eigenroom.pipeline.heads import HeadReader, facing_of, sighting_of
 from eigenroom.pipeline.people import PeopleTracker
-from eigenroom.records import Body, CloseUp, Event, Frame, HeadSighting, Marker, Observation, Record, Result
+from eigenroom.pipeline.workload import Workload
+from eigenroom.records import Body, CloseUp, Event, Face, Frame, HeadSighting, Marker, Observation, Record, Result
 from eigenroom.room import Room
 
 if TYPE_CHECKING:
@@ -31,18 +32,22 @@ class Pipeline:
         namer: "Namer | None" = None,
     ) -> None:
         self._name, self._namer = room.name, namer
-        self._people = PeopleTracker(room.tracking, wide_camera_for, lambda: reader, room.screen)
+        self._workload = Workload(reader)
+        self._people = PeopleTracker(room.tracking, wide_camera_for, lambda: self._workload, room.screen)
         self._heads = HeadReader(reader)
-        self._following = Following(room, reader)
+        self._following = Following(room, self._workload)
         self._audience = Audience(room.screen, room.attention)
-        self._sightings: list[HeadSighting] = []
+        self._meanings: dict[CloseUp, tuple[Facing, HeadSighting | None]] = {}  # of the last step's faces
 
     def step(self, observation: Observation) -> Result:
         frame = observation.wide or observation.active
         assert frame is not None
-        bodies, close_ups = self._see(observation.wide) if observation.wide else ((), [])
+        self._workload.begin_step()
+        tracked = self._track(observation.wide) if observation.wide else ()
         wide_camera = self._people.camera
-        followed = self._following.step(observation, bodies, wide_camera)
+        followed = self._following.step(observation, tracked, wide_camera)
+        # The virtual close-ups come last, as they can best wait.
+        close_ups = self._read_heads(observation.wide, tracked) if observation.wide else []
         bodies, close_ups = followed.bodies, close_ups + followed.close_ups
         facings = self._facings(close_ups, wide_camera)
         names = self._namer.step(frame, wide_camera, bodies, close_ups) if self._namer else {}
@@ -52,19 +57,32 @@ class Pipeline:
         record = Record(self._name, frame.number, frame.time_s, frame.utc, people, followed.status, tuple(events))
         return Result(observation, record, followed.command, bodies, tuple(close_ups), wide_camera, followed.subject)
 
-    def _see(self, frame: Frame) -> tuple[tuple[Body, ...], list[CloseUp]]:
-        bodies = self._people.step(frame, self._sightings)
-        assert self._people.camera is not None
-        return bodies, self._heads.step(frame.time_s, frame.picture.y, self._people.camera, bodies)
+    def _track(self, frame: Frame) -> tuple[Body, ...]:
+        bodies = self._people.step(frame, [sighting for _, sighting in self._meanings.values() if sighting])
+        self._workload.spend(self._people.turns)
+        self._workload.allow_for(len(bodies))
+        return bodies
+
+    def _read_heads(self, frame: Frame, bodies: Sequence[Body]) -> list[CloseUp]:
+        wide, turns = self._people.camera, self._workload.turns_left
+        assert wide is not None
+        return self._heads.step(frame.time_s, frame.picture.y, wide, bodies, turns, self._following.reading)
 
     def _facings(self, close_ups: Sequence[CloseUp], wide_camera: Camera | None) -> dict[int, Facing]:
         """Each head's direction, by the active camera if that holds it. Keeps the rest for the tracker's next step."""
-        facings, self._sightings = {}, []
-        for close_up in close_ups:
-            if face := close_up.face:
-                direction = facing_of(face, close_up.camera)
-                if close_up.active or not self._following.reads(close_up.id):
-                    facings[close_up.id] = Facing(direction, face.score, face.label)
-                if wide_camera and not close_up.active:
-                    self._sightings.append(sighting_of(close_up.id, face, close_up.camera, direction, wide_camera))
-        return facings
+        known = self._meanings
+        self._meanings = {one: known.get(one) or _meaning(one, one.face, wide_camera) for one in close_ups if one.face}
+        return {
+            close_up.id: facing
+            for close_up, (facing, _) in self._meanings.items()
+            if close_up.active or close_up.id != self._following.reading
+        }
+
+
+def _meaning(close_up: CloseUp, face: Face, wide: Camera | None) -> tuple[Facing, HeadSighting | None]:
+    """What a face tells the audience and, if it was cut from the wide picture, the tracker."""
+    direction = facing_of(face, close_up.camera)
+    sighting = (
+        sighting_of(close_up.id, face, close_up.camera, direction, wide) if wide and not close_up.active else None
+    )
+    return Facing(direction, face.score, face.label), sighting
