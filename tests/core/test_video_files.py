@@ -81,6 +81,24 @@ def test_large_video_keeps_to_what_ffmpeg_decodes_however_long_since_a_key_frame
     assert 0 in errors[-4:]
 
 
+def test_runs_give_the_same_frames_also_up_to_a_fault(clean, monkeypatch):
+    expected, seen = frames(clean), []
+    pictures = [frame.picture for frame in expected[:11]]
+
+    def picture_of(_):
+        if not pictures:
+            raise InputError("too large")
+        return pictures.pop(0)
+
+    with VideoFile(clean) as video:
+        pairs = zip(video.in_runs(), expected, strict=True)
+        assert all(one.time_s == other.time_s and (one.picture.y == other.picture.y).all() for one, other in pairs)
+    monkeypatch.setattr("eigenroom.devices.video_file.picture_of", picture_of)
+    with VideoFile(clean) as video, pytest.raises(InputError, match="too large"):
+        seen.extend(frame.number for frame in video.in_runs())
+    assert seen == list(range(11))
+
+
 def test_a_variable_rate_keeps_its_times_unless_overridden(ffmpeg, clean):
     uneven = ffmpeg("uneven.mkv", "-i", clean, "-vf", "select='not(between(n,2,5))'", "-vsync", "vfr")
     assert [frame.time_s for frame in frames(uneven)[:4]] == pytest.approx([0, 0.1, 0.6, 0.7])

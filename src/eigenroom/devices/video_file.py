@@ -1,7 +1,9 @@
 """A video file, frame by frame."""
 
 import logging
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +17,7 @@ from eigenroom.records.pictures import check_size
 USUAL_FPS = 25.0
 LONGEST_GAP_S = 60.0
 FINE_PIXELS = 1280 * 720  # from this size on, a coded block's edge is much smaller than anything that is looked at
+LONGEST_RUN, RUN_PIXELS = 8, 20_000_000
 log = logging.getLogger(__name__)
 
 
@@ -59,6 +62,17 @@ class VideoFile:
             yield Frame(number, round(time_s, 9), picture_of(frame))
         if number < 0:
             raise InputError(f"{self.path} holds no frame that can be decoded.")
+
+    def in_runs(self) -> Iterator[Frame]:
+        """The same frames, decoded a few at a time, so that the decoder and its caller each find their caches warm."""
+        frames, longest = iter(self), LONGEST_RUN if self.path.is_file() else 1  # a pipe may be live
+        for first in frames:
+            run = deque([first])
+            try:
+                run.extend(islice(frames, min(RUN_PIXELS // first.picture.y.size, longest - 1)))
+            finally:  # the frames before a fault still count
+                while run:
+                    yield run.popleft()
 
     def _video_stream(self) -> av.VideoStream:
         stream = next(iter(self._container.streams.video), None)

@@ -16,7 +16,7 @@ WAIT_S = 0.25
 class FileFeed:
     def __init__(self, name: str, path: Path, paced: bool) -> None:
         self._name, self._paced, self._video = name, paced, VideoFile(path)
-        self._frames, self._dropped = iter(self._video), 0
+        self._frames, self._dropped = iter(self._video) if paced else self._video.in_runs(), 0
         self._next = next(self._frames, None)
         self.frame_count = self._video.frame_count
 

@@ -68,4 +68,4 @@ def _frames(path: Path, fps: float | None) -> Iterator[Frame]:
         yield Frame(0, 0.0, Picture.from_array(read_grey(path)))
         return
     with VideoFile(path, fps) as video:
-        yield from video
+        yield from video.in_runs()
