@@ -18,7 +18,7 @@ GHOST, FAINT = -0.1, 0.3  # of presence
 LIGHT_JUMP = 0.04
 GHOST_STILL_S = 0.2
 SETTLED_S = 2.0
-THINGS_PER_LESSON = 3  # after so many regions that are no ghosts, the rest of those on people wait
+THINGS_ON_PEOPLE, MOST_THINGS = 3, 8  # after so many regions that are no ghosts, the rest wait for the next lesson
 
 
 class Scene:
@@ -89,7 +89,7 @@ class Scene:
         regions.sort(key=lambda region: cv2.mean(self._judged[region.window.slices], region.mask)[0])
         things = 0
         for region in regions:
-            if things >= THINGS_PER_LESSON and region.area_on(hulls) > region.area / 2:
+            if things >= (THINGS_ON_PEOPLE if region.area_on(hulls) > region.area / 2 else MOST_THINGS):
                 continue
             if self._is_nothing(region):
                 self.absorb(region, certain | (self.background.stirred & self.solid))

@@ -21,6 +21,7 @@ LEAST_FACE_PX = 12  # in the wide picture; smaller heads give noise, not a pose
 HEADS_PER_STEP = 4  # in a crowd the heads take turns, so that a step's time is bounded
 REREAD_S, REREAD_WALKING_S, REREAD_ELSEWHERE_S = 0.06, 0.13, 0.19
 STALE_S = 0.45  # a look this old would soon lapse
+SWAMPED_TURNS = -2
 WALKING_M_PER_S = 0.4
 SEARCH_EVERY_S = 1.0
 
@@ -122,8 +123,9 @@ def sighting_of(id: int, face: Face, view: Camera, facing_room: Floats, wide: Ca
 
 
 def _chosen(waiting: list[_Turn], turns: int) -> list[_Turn]:
-    """Even the busiest step reads one head that has stirred, and those that are stale."""
-    least = sum(turn.is_stale for turn in waiting) + any(not (turn.still or turn.is_stale) for turn in waiting)
+    """Every step reads the heads that are stale, and all but the busiest also one that has stirred."""
+    stirred = turns > SWAMPED_TURNS and any(not (turn.still or turn.is_stale) for turn in waiting)
+    least = sum(turn.is_stale for turn in waiting) + stirred
     queue = sorted(waiting, key=lambda turn: (turn.still and not turn.is_stale, -turn.age_s))
     return queue[: min(max(turns, least), HEADS_PER_STEP)]
 
