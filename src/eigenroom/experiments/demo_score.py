@@ -112,9 +112,10 @@ class DemoScore:
             self.head_error_m.add(dist(true.head_m, person.head_m))
 
     def _add_look(self, true: TruePerson, person: Person | None, frame_s: float) -> None:
-        read = person.look.zone if person and person.look else None
-        for seconds, zone in ((self.true_zone_s, true.zone), (self.read_zone_s, read)):
-            if zone is not None:
+        read, crossed_to = (person.look.zone, person.look.crossed_to) if person and person.look else (None, None)
+        faced = read if crossed_to is None else crossed_to
+        for seconds, zone in ((self.true_zone_s, true.zone), (self.read_zone_s, faced)):
+            if zone:
                 seconds[zone] += frame_s
         if true.settled and true.head_visible and true.zone is not None:
             self.looks_right.add(read == true.zone)
