@@ -71,7 +71,7 @@ def test_a_still_head_waits_for_a_step_with_time_and_is_reported_meanwhile():
     reader = HeadReader(counter := Counter())
     steps = [reader.step(number / 15, TEXTURE, WIDE, [standing(1)], turns=0) for number in range(30)]
     assert [len(close_ups) for close_ups in steps] == [1] * 30
-    assert sum(counter.batches) == 5
+    assert sum(counter.batches) == 3
 
 
 def test_a_head_that_the_active_camera_holds_is_read_five_times_a_second():

@@ -21,6 +21,7 @@ LEAST_FACE_PX = 12  # in the wide picture; smaller heads give noise, not a pose
 HEADS_PER_STEP = 4  # in a crowd the heads take turns, so that a step's time is bounded
 REREAD_S, REREAD_WALKING_S, REREAD_ELSEWHERE_S = 0.06, 0.13, 0.19
 STALE_S = 0.45  # a look this old would soon lapse
+STALE_STILL_S = 0.9  # that of a still head is kept alive by its last close-up
 SWAMPED_TURNS = -2
 WALKING_M_PER_S = 0.4
 SEARCH_EVERY_S = 1.0
@@ -41,7 +42,7 @@ class _Turn(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return STALE_S < self.age_s < inf
+        return (STALE_STILL_S if self.still else STALE_S) < self.age_s < inf
 
 
 class HeadReader:

@@ -46,6 +46,7 @@ class Pipeline:
         tracked = self._track(observation.wide) if observation.wide else ()
         wide_camera = self._people.camera
         followed = self._following.step(observation, tracked, wide_camera)
+        self._workload.spend(len(followed.close_ups))  # closing the loop costs a turn
         # The virtual close-ups come last, as they can best wait.
         close_ups = self._read_heads(observation.wide, tracked) if observation.wide else []
         bodies, close_ups = followed.bodies, close_ups + followed.close_ups
