@@ -111,7 +111,7 @@ class Gallery:
         return identify_crops(self.recogniser(cropped=True), [grey_photo(photo) for photo in photos], face_reader)
 
     def recogniser(self, *, cropped: bool = False) -> Recogniser:
-        """The fitted model. Pictures are compared as they were framed only if all of them came cropped."""
+        """The fitted model. Pictures are compared as they were framed only if `Roster.is_as_framed`."""
         aligned = not (cropped and self.roster.is_as_framed)
         if self._imported:
             return self._imported

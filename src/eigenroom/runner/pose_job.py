@@ -79,7 +79,7 @@ def _faces_by_frame(reader: FaceReader, path: Path) -> Iterator[list[Face]]:
 
     follower = FaceFollower(reader)
     with VideoFile(path) as video:
-        for frame in video:
+        for frame in video.in_runs():
             yield follower.step(frame.picture.y, frame.time_s)
 
 

@@ -1,5 +1,7 @@
 """What a feature extractor offers to reading and to teaching."""
 
+from __future__ import annotations  # or `np.random` in a signature is imported at every start
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
