@@ -1,7 +1,7 @@
 """Hands and feet: the tips of the contour, laid on the upright plane through the shoulders."""
 
 from cmath import phase, rect
-from math import copysign, dist, hypot, radians, sqrt
+from math import atan2, copysign, dist, hypot, radians, sqrt
 
 import cv2
 import numpy as np
@@ -22,6 +22,9 @@ FINGERS_M = 0.08  # from the tip to the middle of the hand
 HANDS_AHEAD_M = 0.06
 MOST_OBLIQUE = radians(55)
 FOOT_LENGTH_M = 0.3
+SHORT_SHARE = 0.85  # of its length: an arm that lies in the plane looks no shorter
+HANGING, HELD_OUT = radians(25), radians(35)  # from straight down, as the arm is seen
+SWING_M = 0.25  # how far off the plane a hanging hand can be
 
 
 class _Plane:
@@ -103,7 +106,7 @@ def _is_slender(region: Region, place: OnFloor, hand_m: Point) -> bool:
 def _stretched(hand_m: Point, shoulder_m: Point, region: Region, place: OnFloor) -> Point:
     """A straight arm that looks too short is pointing ahead: slide the hand along its ray to arm's length."""
     view, arm_m = place.view, ARM_SHARE * place.height_m
-    if dist(hand_m, shoulder_m) > 0.85 * arm_m:
+    if dist(hand_m, shoulder_m) > SHORT_SHARE * arm_m - _lost_by_hanging_m(hand_m, shoulder_m, place):
         return hand_m
     hand, shoulder = np.array(hand_m), np.array(shoulder_m)
     x, y, _ = view.project(*((hand + shoulder) / 2).tolist())
@@ -114,6 +117,14 @@ def _stretched(hand_m: Point, shoulder_m: Point, region: Region, place: OnFloor)
     along_m = (hand - shoulder) @ ray
     x, y, z = (hand + ray * (sqrt(along_m**2 + arm_m**2 - dist(hand_m, shoulder_m) ** 2) - along_m)).tolist()
     return x, y, z
+
+
+def _lost_by_hanging_m(hand_m: Point, shoulder_m: Point, place: OnFloor) -> float:
+    """How much shorter a hanging arm can look: a sloping ray lays a hand that is off the plane higher than it is."""
+    from_down = atan2(dist(hand_m[:2], shoulder_m[:2]), shoulder_m[2] - hand_m[2])
+    hanging = min(max((HELD_OUT - from_down) / (HELD_OUT - HANGING), 0.0), 1.0)
+    x, y, z = (hand_m - place.view.camera.position_m).tolist()
+    return float(hanging * SWING_M * abs(z) / max(hypot(x, y), 1e-6))
 
 
 def _ankle(place: OnFloor, x: float, y: float) -> complex | None:
