@@ -115,7 +115,8 @@ class Tracker:
         still = sorted((track for track in owed if track.still), key=lambda track: -track.unfollowed_s)
         moving = sum(not track.still for track in self.tracks)
         if lesson_due and len(self.tracks) > FOLLOWED_AT_ONCE:
-            self._unchecked = still
+            # Nobody waits through two lessons: at a low frame rate there is no picture between them.
+            self._unchecked = [track for track in still if track not in self._unchecked]
         else:
             self._unchecked = still[max(FOLLOWED_AT_ONCE - moving, len(self.tracks) // CHECK_PICTURES) :]
         return [track for track in owed if track not in self._unchecked]
