@@ -85,3 +85,10 @@ def test_a_search_waits_for_a_step_with_time_but_not_for_ever():
     delay = SearchDelay()
     assert [delay.is_over(number / 4, turns_left=0) for number in range(8)] == [False, False, False, True] * 2
     assert delay.is_over(2.0, turns_left=TURNS_PER_STEP)
+
+
+def test_a_newcomer_is_read_even_if_every_step_is_swamped():
+    reader = HeadReader(Counter())
+    steps = [reader.step(n / 15, np.roll(TEXTURE, 9 * n), WIDE, [standing(1)], turns=-9) for n in range(30)]
+    read_at_s = [number / 15 for number, close_ups in enumerate(steps) if close_ups]
+    assert np.diff([0, *read_at_s, 2]).max() < UNREAD_S

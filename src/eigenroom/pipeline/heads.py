@@ -36,19 +36,21 @@ class _Reading:
 
 class _Turn(NamedTuple):
     age_s: float  # of its last reading
+    present_s: float  # one that was never read goes stale too
     still: bool
     body: Body
     face_px: float
 
     @property
     def is_stale(self) -> bool:
-        return (STALE_STILL_S if self.still else STALE_S) < self.age_s < inf
+        return min(self.age_s, self.present_s) > (STALE_STILL_S if self.still else STALE_S)
 
 
 class HeadReader:
     def __init__(self, reader: FaceReader) -> None:
         self._reader = reader
         self._readings: dict[int, _Reading] = {}
+        self._arrived_at_s: dict[int, float] = {}
         self._searched_at_s, self._delay = -inf, SearchDelay()
 
     def step(
@@ -67,6 +69,7 @@ class HeadReader:
             read_elsewhere: the id of someone whose look another camera gives, so that only the head's place is needed.
         """
         self._readings = {body.id: last for body in bodies if (last := self._readings.get(body.id))}
+        self._arrived_at_s = {body.id: self._arrived_at_s.get(body.id, time_s) for body in bodies}
         kept, waiting = [], []
         for body in bodies:
             last = self._readings.get(body.id)
@@ -79,7 +82,7 @@ class HeadReader:
                 if age_s < REREAD_STILL_S:
                     continue
             if face_px := _readable_px(body, wide):
-                waiting.append(_Turn(age_s, still, body, face_px))
+                waiting.append(_Turn(age_s, time_s - self._arrived_at_s[body.id], still, body, face_px))
         due = _chosen(waiting, turns)
         if not due:
             return kept
