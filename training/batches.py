@@ -1,6 +1,7 @@
 """Labelled batches for each network."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import torch
 from torch.nn.functional import avg_pool2d
@@ -13,7 +14,8 @@ from training.mining import Scenes, hard_scenes
 from training.pool import Pool
 from training.scenes import Placing, composed, placed_head, placed_labels, placed_scene
 
-CANVAS_PX, PATCH_PX = 96, 64
+PATCH_PX = 64
+LEAST_CANVAS_PX, LEAST_RECORDED_PX = 80, 28  # a window is drawn at least so large, and filmed at least so large
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +68,9 @@ def window_batch(pool: Pool, count: int, window: Window, slack: Slack, hard: Sce
     zoom = layout.LOCATOR_WINDOW.faces / window.faces
     mined, random = hard[1].recentred(0, 0, zoom), placed_scene(Chance(easy, heads.device))
     backdrop = torch.cat([pool.scene_indices(easy), hard[0]]), Placing(*map(torch.cat, zip(random, mined, strict=True)))
-    scenes = composed(pool, heads, head, backdrop, CANVAS_PX, has_head, is_head)
-    grey = avg_pool2d(photographed(scenes, chance, 0.3)[:, None], CANVAS_PX // window.side_px)
+    times = ceil(LEAST_CANVAS_PX / window.side_px)
+    scenes = composed(pool, heads, head, backdrop, times * window.side_px, has_head, is_head)
+    grey = avg_pool2d(photographed(scenes, chance, LEAST_RECORDED_PX / scenes.shape[-1])[:, None], times)
     return Batch(
         grey, is_head.flatten(), torch.cat([x, y], 1)[..., 0], log_scale.flatten(), placed_labels(labels, head)
     )

@@ -10,11 +10,11 @@ from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantTy
 
 from eigenroom.faces.network.weights import as_blocks
 from training.batches import batches_for
-from training.networks import all_networks
+from training.networks import LOG_MIDDLE, LOG_SPREAD, all_networks
 from training.pool import CHUNK, Pool
-from training.real import real_tiles
 
 EXAMPLES = 256
+BODY_INPUT = "/Transpose_output_0"
 
 
 class _FromBytes(torch.nn.Module):
@@ -38,7 +38,7 @@ def export(weights: Path, pack: Path, folder: Path) -> None:
     torch.manual_seed(0)
     networks = all_networks()
     networks.load_state_dict(torch.load(weights, map_location="cpu"))
-    pool = Pool(pack, EXAMPLES, 1, 0, "cpu", real_tiles(pack))
+    pool = Pool(pack, EXAMPLES, 1, 0, "cpu")
     pool.take_chunks(EXAMPLES // CHUNK)
     pool.close()
     folder.mkdir(exist_ok=True)
@@ -48,7 +48,8 @@ def export(weights: Path, pack: Path, folder: Path) -> None:
 
 
 def _write(network: _FromBytes, examples: torch.Tensor, path: Path) -> None:
-    picture_axes = {1: "rows", 2: "columns"} if path.stem == "proposer" else {}
+    is_proposer = path.stem == "proposer"
+    picture_axes = {1: "rows", 2: "columns"} if is_proposer else {}
     free_axes = {"blocks": {0: "count"} | picture_axes}
     with tempfile.TemporaryDirectory() as scratch:
         exact = Path(scratch, "exact.onnx")
@@ -56,6 +57,8 @@ def _write(network: _FromBytes, examples: torch.Tensor, path: Path) -> None:
             network, examples[:1], exact, input_names=["blocks"], dynamic_axes=free_axes, opset_version=17, dynamo=False
         )
         body = [node.name for node in onnx.load(exact).graph.node if "/body/" in node.name]
+        exact_input = {"scale": np.array(1 / LOG_SPREAD, np.float32), "zero_point": np.array(LOG_MIDDLE, np.uint8)}
+        overrides = {BODY_INPUT: [exact_input]} if is_proposer else {}
         quantize_static(
             exact,
             path,
@@ -66,5 +69,17 @@ def _write(network: _FromBytes, examples: torch.Tensor, path: Path) -> None:
             reduce_range=True,  # with 7-bit weights, processors without VNNI cannot overflow
             activation_type=QuantType.QUInt8,
             weight_type=QuantType.QInt8,
-            extra_options={"CalibMovingAverage": True},
+            extra_options={"CalibMovingAverage": True, "TensorQuantOverrides": overrides},
         )
+    if is_proposer:
+        _feed_bytes(path)
+
+
+def _feed_bytes(path: Path) -> None:
+    """The proposer's input is already its first layer's 8-bit one. Going by way of floats took a third of its time."""
+    model = onnx.load(path)
+    nodes = model.graph.node
+    first = next(index for index, node in enumerate(nodes) if node.op_type == "QuantizeLinear")
+    nodes[first].CopyFrom(onnx.helper.make_node("Transpose", ["blocks"], nodes[first].output, perm=(0, 3, 1, 2)))
+    del nodes[:first]
+    onnx.save(model, path)

@@ -12,7 +12,6 @@ from training.losses import LOSSES
 from training.networks import all_networks
 from training.optimiser import Optimiser
 from training.pool import Pool
-from training.real import real_tiles
 from training.replay import Replay
 
 ON_GPU = torch.cuda.device_count() > 0
@@ -48,7 +47,7 @@ def fit(pack: Path, output: Path, seconds: float, start_from: Path | None = None
     """Real photos join the rendered heads once `training.real` has labelled them."""
     deadline_s = time.monotonic() + seconds
     torch.set_flush_denormal(True)  # blur kernels are full of them, and Intel processors crawl through them
-    pool = Pool(pack, POOL_TILES, WORKERS, seed, DEVICE, real_tiles(pack))
+    pool = Pool(pack, POOL_TILES, WORKERS, seed, DEVICE)
     torch.manual_seed(seed)
     learner = Learner(start_from)
     pool.take_chunks(FIRST_CHUNKS)

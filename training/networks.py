@@ -8,6 +8,7 @@ from eigenroom.faces.network import layout
 
 FEATURE_COUNT = 160
 BLOCK = layout.BLOCK_PX**2
+LOG_MIDDLE, LOG_SPREAD = 160, 64  # of what the proposer is given
 
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, padding: int | None = None) -> nn.Sequential:
@@ -54,7 +55,7 @@ class Proposer(_Network):
         self.head = nn.Conv2d(48, 4, 1)
 
     def from_blocks(self, blocks: torch.Tensor) -> torch.Tensor:
-        return self.head(self.body(((blocks - 160) / 64).permute(0, 3, 1, 2)))
+        return self.head(self.body(((blocks - LOG_MIDDLE) / LOG_SPREAD).permute(0, 3, 1, 2)))
 
 
 class _WindowNetwork(_Network):

@@ -44,7 +44,7 @@ def label_photos(pack: Path, reader: NetworkReader) -> None:
 
 
 def real_tiles(pack: Path) -> tuple[np.ndarray, np.ndarray] | None:
-    """Each photo twice: as it is, and with the person cut out. None until the photos are labelled."""
+    """Each photo with the mask of its person, and its label. None until the photos are labelled."""
     if not (pack / LABELS).exists():
         return None
     photos, tiles, file = list(pictures_in(pack / "photos").values()), [], dict(np.load(pack / LABELS))
@@ -53,9 +53,8 @@ def real_tiles(pack: Path) -> tuple[np.ndarray, np.ndarray] | None:
         mask = np.uint8((np.float32(mask) * 2.5 - 300).clip(0, 255))
         # A cropped photo has no person to cut out, so its edge is what meets the new background.
         mask = cv2.GaussianBlur(np.pad(mask[4:-4, 4:-4], 4), (0, 0), 2) if mask.all() else mask
-        grey, mask = (cut(plane, Spot(*spot), TILE_WINDOW) for plane in (grey, mask))
-        tiles += [(grey, np.full_like(mask, 255)), (cv2.multiply(grey, mask, scale=1 / 255), mask)]
-    return np.array(tiles), np.repeat(file["labels"], 2, axis=0)
+        tiles.append([cut(plane, Spot(*spot), TILE_WINDOW) for plane in (grey, mask)])
+    return np.array(tiles), file["labels"]
 
 
 def _reading(reader: NetworkReader, grey: np.ndarray) -> np.ndarray:

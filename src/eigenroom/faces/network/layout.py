@@ -27,7 +27,7 @@ class Window:
 
 
 LOCATOR_WINDOW = Window(48, 2.7)
-READER_WINDOW = Window(96, 1.9)
+READER_WINDOW = Window(80, 1.9)
 
 # Every network's output starts with these four values. The reader's goes on.
 LOGIT, SHIFT, LOG_SCALE = 0, slice(1, 3), 3
