@@ -27,11 +27,10 @@ def test_angles_undo_the_simulators_rotation(yaw, pitch, roll, length):
 
 @given(st.floats(110, 140), st.floats(8, 80), st.sampled_from([LOCATOR_WINDOW, READER_WINDOW]))
 def test_a_window_on_a_ramp_shows_its_own_coordinates(middle, size, window):
-    ramp = np.tile(np.arange(256, dtype=np.uint8), (256, 1))
+    ramp = np.tile(np.arange(256, dtype=np.float32), (256, 1))  # bytes would hide half a pixel in their rounding
     expected = middle + ((np.arange(window.side_px) + 0.5) / window.side_px - 0.5) * window.faces * size
     for seen in (cut(ramp, Spot(middle, 100, size), window), cut(ramp.T, Spot(100, middle, size), window).T):
-        assert np.abs(seen - expected).max() <= 1.1
-        assert abs((seen - expected).mean()) < 0.51  # averaging rounds halves up
+        assert np.abs(seen - expected).max() < 0.05
 
 
 def test_a_window_outside_the_picture_repeats_its_edge():

@@ -7,7 +7,7 @@ from training.synthesis.stock import Stock
 from training.tiles import TILE_PX
 
 LETTERS = list("ABCDEGMOQRSTUVW0689aeghnos@&:-() ")
-PART_SHARE = 0.15
+PART_SHARE, SMALL_SHARE = 0.15, 0.04
 
 
 def cluttered(stock: Stock, things: list[np.ndarray], rng: np.random.Generator) -> np.ndarray:
@@ -26,7 +26,18 @@ def cluttered(stock: Stock, things: list[np.ndarray], rng: np.random.Generator) 
         turn[:, 2] += rng.uniform(0, TILE_PX, 2) - np.array(thing.shape[1::-1]) / 2
         placed = cv2.warpAffine(thing, turn, scene.shape)
         scene = np.where(placed[..., 1] > 160, placed[..., 0], scene)
-    return 255 - scene if rng.random() < 0.2 else scene
+    scene = 255 - scene if rng.random() < 0.2 else scene
+    return _small_picture(scene, rng) if rng.random() < SMALL_SHARE else scene
+
+
+def _small_picture(scene: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Clutter or noise with its edge repeated. A cropped face is seen so too, and the frame must not pass for one."""
+    grain_px = rng.integers(16, 100)
+    if rng.random() < 0.6:
+        scene = np.uint8(rng.normal(rng.uniform(20, 230), rng.uniform(2, 45), (grain_px, grain_px)).clip(0, 255))
+    across_px, down_px = (TILE_PX - rng.uniform(35, 70) * rng.uniform(0.85, 1.2, 2)).astype(int) // 2
+    small = cv2.resize(scene, (TILE_PX - 2 * across_px, TILE_PX - 2 * down_px))
+    return np.pad(small, ((down_px,) * 2, (across_px,) * 2), "edge")
 
 
 def _part_of_someone(sitter: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -27,7 +27,7 @@ FIRST_GENERATED_SEED = 1000  # the simulator's demo and tests use smaller ones
 def endless_tiles(stock: Stock, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     while True:
         generated = Bust.cut_from(generate_person(int(rng.integers(FIRST_GENERATED_SEED, 10**9))))
-        plain = [generated] * 2 + [stock.busts[index] for index in rng.integers(len(stock.busts), size=3)]
+        plain = [generated] * 4 + [stock.busts[index] for index in rng.integers(len(stock.busts), size=3)]
         people = [unchanged(bust, rng) for bust in plain] + [invented(stock, rng) for _ in range(20)]
         for person in people * VIEWS_OF_EACH:
             yield tile_of(person, random_angles_deg(rng), rng)
