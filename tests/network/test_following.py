@@ -19,7 +19,7 @@ class Scripted:
 
     def find(self, grey, least_face_px=None, known=()):
         self.searches += 1
-        return [face for face in self.faces() if abs(face.yaw_deg) <= 90]
+        return [face for face in self.faces() if abs(face.yaw_deg) <= 90 and face.box[3] >= (least_face_px or 0)]
 
     def read(self, hints):
         return [next((face for face in self.faces() if abs(face.box[0] - h.box[0]) < 15), None) for h in hints]
@@ -48,6 +48,22 @@ def test_a_newcomer_is_found_at_the_next_search_and_listed_last():
     reader, follower = started({200: 0})
     reader.heads = {10: 0, 200: 0}
     assert places(follower, SEARCH_EVERY_S) == [200, 10]
+
+
+def test_a_small_face_in_a_large_empty_picture_waits_for_a_search_but_is_not_lost_when_it_jumps():
+    reader, large = Scripted({}), np.zeros((720, 1280), np.uint8)
+    follower = FaceFollower(reader)
+    assert places(follower, 0, large) == []
+    reader.heads = {50: 0}
+    assert [places(follower, time_s, large) for time_s in (0.04, SEARCH_EVERY_S)] == [[], [50]]
+    reader.heads = {300: 0}
+    assert places(follower, SEARCH_EVERY_S + 0.04, large) == [300]
+
+
+def test_the_first_face_in_a_small_picture_is_found_at_once():
+    reader, follower = started({})
+    reader.heads = {50: 0}
+    assert places(follower, 0.04) == [50]
 
 
 def test_keeps_a_head_that_turns_away_but_not_for_ever():

@@ -9,6 +9,8 @@ from eigenroom.faces.reader import ExactHint, FaceReader
 from eigenroom.records import Box, Face, FaceHint
 
 SEARCH_EVERY_S = 0.3
+SMALL_PIXELS = 640 * 480
+LARGE_FACE_SHARE = 1 / 7  # of the picture's shorter side
 SURE = 0.95  # a head with a lower score may be clutter, so it does not keep a search from a face beside it
 STEADY_OVERLAP = 0.85  # of a head's boxes in two frames
 HIDDEN_S = 1.0  # how long a lost head is still looked for at its last place
@@ -39,14 +41,12 @@ class FaceFollower:
         """The heads in this frame, those followed longest first."""
         if grey.shape != self._shape or time_s < self._time_s:
             self._heads, self._shape, self._searched_s = [], grey.shape, -inf
-        self._time_s = time_s
         faces = self._reader.read([head.hint(grey) for head in self._heads])
         seen = [(head, face) for head, face in zip(self._heads, faces, strict=True) if face]
         lost = [head for head, face in zip(self._heads, faces, strict=True) if not face]
-        if lost or not seen or time_s - self._searched_s >= SEARCH_EVERY_S:
-            self._searched_s = time_s
-            known = [face.box for _, face in seen if face.score > SURE]
-            seen += [(_Head(face.box, time_s, time_s), face) for face in self._reader.find(grey, known=known)]
+        found = self._search(grey, time_s, [face for _, face in seen], lost)
+        seen += [(_Head(face.box, time_s, time_s), face) for face in found]
+        self._time_s = time_s
         for head in lost:
             head.steady = False
         for head, face in seen:
@@ -59,3 +59,14 @@ class FaceFollower:
         kept = distinct([head.box for head in heads])
         self._heads = [heads[index] for index in kept]
         return [seen[index][1] for index in kept if index < len(seen)]
+
+    def _search(self, grey: Pixels, time_s: float, seen: list[Face], lost: list[_Head]) -> list[Face]:
+        """In every frame while someone is missing; but between its turns, a large picture only for large faces."""
+        known = [face.box for face in seen if face.score > SURE]
+        is_due = time_s - self._searched_s >= SEARCH_EVERY_S or any(head.seen_s == self._time_s for head in lost)
+        if seen and not lost and not is_due:
+            return []
+        if grey.size > SMALL_PIXELS and not is_due:
+            return self._reader.find(grey, LARGE_FACE_SHARE * min(grey.shape), known)
+        self._searched_s = time_s
+        return self._reader.find(grey, known=known)
