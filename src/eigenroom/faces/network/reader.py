@@ -23,7 +23,7 @@ LEAST_HINT_PX = 4.0
 BATCH = 32  # windows at a time, which bounds the memory for a crowd
 
 # A search sees thousands of places without a face, so it asks for more than a read near a known head does.
-MIRRORED_LOGIT, FOUND_LOGIT, SURE_LOGIT = 1.5, 3.5, 6.0
+MIRRORED_LOGIT, FOUND_LOGIT, SURE_LOGIT = 1.5, 4.0, 6.0
 HINTED_LOGIT, READ_LOGIT = -4.0, 0.0
 MOST_TURNED_DEG = 110.0  # beyond this a search sees the back of a head
 OFF_CENTRE = 0.15  # in face heights or log scale: a head further off than this is read again
