@@ -133,3 +133,12 @@ def test_teaching_one_row_of_targets_leaves_pitch_readable(shots, shoot):
     reader = reader_of(teach(lessons, Recipe("network"))[0])
     pitches_deg = [read(reader, shoot(0, pitch_deg=pitch_deg)).pitch_deg for pitch_deg in (-15, 15)]
     assert np.diff(pitches_deg) == pytest.approx(30, abs=6)
+
+
+def test_a_name_taught_at_many_pitches_holds_at_all_of_them_after_saving(shoot, tmp_path):
+    pitches_deg = (-35, -18, 0, 18, 35)
+    lessons = [Lesson(shoot(yaw, 1, pitch).grey, name) for name, yaw in YAWS_DEG.items() for pitch in pitches_deg]
+    write_pose_model(tmp_path / "a.npz", teach(lessons)[0])
+    reader = load_reader(model=tmp_path / "a.npz")
+    assert [read(reader, shoot(-20, 2, pitch)).label for pitch in pitches_deg] == ["left"] * 5
+    assert read(reader, shoot(75)).label is None

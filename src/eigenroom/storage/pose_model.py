@@ -19,7 +19,7 @@ Arrays = dict[str, NDArray[Any]]
 
 # The axes of each array: n examples, P places, C poses, M eigenvectors, N features. A digit is its own length.
 SHARED = {"crops": "nSS", "example_poses": "n", "example_places": "n", "places_m": "PD", "priors": "C"}
-OPTIONAL = {"example_angles_deg": "n2", "offsets_deg": "PC2", "correction": "W2"}
+OPTIONAL = {"example_angles_deg": "n2", "offsets_deg": "PC2", "correction": "W2", "spread_deg": "2"}
 SPACES: dict[str, tuple[type[Classifier], dict[str, str]]] = {
     "view-based": (ViewBased, {"means": "CN", "bases": "CMN", "variances": "CM"}),
     "parametric": (Parametric, {"mean": "N", "basis": "MN", "variances": "M", "knots": "CM", "poses": "C2"}),
@@ -47,6 +47,7 @@ def write_pose_model(path: Path, model: PoseModel) -> None:
         "places_m": examples.places_m,
         "priors": spaces.models[0].priors,
         "untaught_deg": model.untaught_deg,
+        "spread_deg": model.spread_deg,
         "offsets_deg": model.offsets_deg,
         "correction": model.correction,
         **{name: _stacked([getattr(space, name) for space in spaces.models]) for name in SPACES[model.recipe.kind][1]},
@@ -89,6 +90,7 @@ def _model(header: dict[str, Any], arrays: Arrays) -> PoseModel:
         offsets_deg=arrays.get("offsets_deg"),
         correction=arrays.get("correction"),
         untaught_deg=arrays["untaught_deg"],
+        spread_deg=arrays.get("spread_deg"),
         examples=examples,
         layout={part: tuple(map(float, lengths_m)) for part, lengths_m in header["layout"].items()},
     )

@@ -16,6 +16,7 @@ from eigenroom.subspace.folds import FOLDS, Indices
 
 LEAST_SPAN_DEG = 8.0  # poses that differ by less in yaw, or in pitch, do not differ in it
 LEAST_REGRESSED_DEG = 25.0  # the span of each angle
+SPREAD_SHARE = 0.8  # of the examples, so that a few stray ones do not widen what counts as taught
 CORRECTION_COMPONENTS = 48
 RIDGES = np.logspace(-4, 1, 11)  # in units of the greatest variance
 
@@ -27,12 +28,15 @@ def fit_model(examples: Examples, described: Described, recipe: Recipe) -> PoseM
     fit = _classifier(examples, recipe, untaught_deg)
     places_m = examples.places_m[examples.places[rows]]
     spaces = Located.fit(fit, described.features, examples.poses[rows], places_m, recipe.neighbours, groups)
+    poses_deg = examples.cell_means(untaught_deg)
+    strays_deg = np.abs(untaught_deg - poses_deg[examples.places, examples.poses])
     model = PoseModel(
         recipe,
         method.version,
         spaces,
         examples.names,
-        untaught_deg=examples.cell_means(untaught_deg),
+        untaught_deg=poses_deg,
+        spread_deg=np.quantile(strays_deg, SPREAD_SHARE, axis=0),
         examples=examples,
     )
     if examples.angles_deg is None:

@@ -31,6 +31,7 @@ class PoseModel:
     offsets_deg: Floats | None = None  # (P, C, 2)
     correction: Floats | None = None  # (N + 1, 2): from the features and a 1 to the error of the untaught angles
     untaught_deg: Floats | None = None  # (P, C, 2): where the untaught reader puts each pose
+    spread_deg: Floats | None = None  # (2,): how far from those the examples lie
     examples: Examples | None = None  # the shipped model keeps none
     layout: Layout = field(default_factory=dict)  # of the room that it is tied to
 

@@ -81,4 +81,5 @@ def _strangeness(untaught: Face, model: PoseModel, floor_m: Place) -> float:
     assert taught_deg is not None
     there_deg = taught_deg.reshape(-1, 2) if floor_m is None else model.near(floor_m, taught_deg)
     outside_deg = np.maximum(there_deg.min(axis=0) - face_deg, face_deg - there_deg.max(axis=0))
+    outside_deg -= 0 if model.spread_deg is None else model.spread_deg  # "left" may be taught at every pitch
     return max(float((outside_deg / FAMILIAR_DEG).max()), 0.0)
