@@ -36,7 +36,7 @@ def test_the_command_reaches_its_targets_and_says_that_it_simulates(eigenroom, t
     assert (tmp_path / "faces.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(("method", "least"), [("pixels", 0.75), ("network", 0.8)])
+@pytest.mark.parametrize(("method", "least"), [("pixels", 0.75), ("network", 0.95)])
 def test_real_people_taught_one_day_are_read_on_another(data, method, least):
     photos = [photo for photo in pointing04.photos_in(data / "pointing04") if photo.person > 8]
     marks = [answer.right for answer in pointing04.answers(photos, [method]) if answer.own_model]

@@ -142,3 +142,9 @@ def test_a_name_taught_at_many_pitches_holds_at_all_of_them_after_saving(shoot, 
     reader = load_reader(model=tmp_path / "a.npz")
     assert [read(reader, shoot(-20, 2, pitch)).label for pitch in pitches_deg] == ["left"] * 5
     assert read(reader, shoot(75)).label is None
+
+
+def test_one_name_for_both_sides_is_told_from_the_poses_between_them(named, shoot):
+    aside = [Lesson(shoot(yaw, turn).grey, "away") for yaw in (-55, 55) for turn in range(2)]
+    reader = reader_of(teach([*named, *aside, Lesson(shoot(60).grey, "away")])[0])
+    assert [read(reader, shoot(yaw, 7)).label for yaw in (-55, -20, 0, 20, 55)] == ["away", *YAWS_DEG, "away"]

@@ -9,6 +9,8 @@ from eigenroom.arrays import Floats
 from eigenroom.faces.pose.examples import Examples, Recipe
 from eigenroom.subspace import Classifier, Located, Parametric
 
+LEAST_POSTERIOR = 0.01  # a few pictures of one day make the eigenspaces too sure
+READING_ERROR_DEG = 2.0
 Place = tuple[float, float] | None
 Layout = Mapping[str, tuple[float, ...]]
 """Measurements of a room in metres, by their names in room.toml."""
@@ -56,10 +58,11 @@ class PoseModel:
     def judge(self, features: Floats, floor_m: Place, untaught_deg: Floats | None = None) -> Verdict:
         """Read one face's (N,) features. A model with a `correction` also needs the untaught reader's angles."""
         [posterior] = self.spaces.posteriors(features[None], self._place(floor_m), self.recipe.rule)
+        pose = int(((posterior + LEAST_POSTERIOR) * self._nearness(untaught_deg, floor_m)).argmax())
         if self.offsets_deg is None:
-            return Verdict(int(posterior.argmax()), None)
+            return Verdict(pose, None)
         first_deg = self.first_estimate_deg(features, floor_m, untaught_deg)
-        return Verdict(int(posterior.argmax()), first_deg + posterior @ self.near(floor_m, self.offsets_deg))
+        return Verdict(pose, first_deg + posterior @ self.near(floor_m, self.offsets_deg))
 
     def first_estimate_deg(self, features: Floats, floor_m: Place, untaught_deg: Floats | None) -> Floats:
         """The corrected untaught angles; else the place on the manifold; else nothing, and the views say it all."""
@@ -71,6 +74,17 @@ class PoseModel:
             if isinstance(space := self.spaces.models[index], Parametric):
                 total_deg += weight * space.locate(features[None])[0]
         return total_deg
+
+    def _nearness(self, face_deg: Floats | None, floor_m: Place) -> Floats | float:
+        """How well the untaught angles suit each pose. They change less with light and glasses than features do.
+
+        The tails are heavy, so that far from every pose's mean, as for an "away" on both sides, the features decide.
+        """
+        if face_deg is None or self.untaught_deg is None or self.spread_deg is None:
+            return 1.0
+        offsets = (self.near(floor_m, self.untaught_deg) - face_deg) / np.hypot(self.spread_deg, READING_ERROR_DEG)
+        nearness: Floats = (1 + np.square(offsets).sum(axis=1) / 2) ** -4
+        return nearness
 
     def _place(self, floor_m: Place) -> Floats | None:
         return None if floor_m is None or self.spaces.places.size == 0 else np.array(floor_m)
