@@ -96,6 +96,12 @@ def there_from_the_start(seed):
     return world(stays, goes), 9
 
 
+def walking_out_of_a_ghost(person, stay_s):
+    """There from the start, and then to where the feet are below the picture."""
+    script = Script(person, (2.4, 0.0)).stand(stay_s).walk((1.75, -1.0)).turn(0)
+    return world(script, camera={"size_px": (1280, 720)}), 6
+
+
 def back_turned_from_the_start(seed):
     return world(Script(seed, (3.0, -0.4), yaw_deg=180).sway(2, 3).until(6).leave()), 11
 

@@ -129,6 +129,13 @@ def test_people_in_the_first_frame_are_found_and_leave_no_ghost():
     assert len(room.moments[-1].pairs) == len(room.moments[-1].bodies) == 1
 
 
+@pytest.mark.parametrize(("person", "stay_s"), [(2, 0.1), (3, 1.5), (7, 1.5)])
+def test_a_ghost_takes_neither_the_track_nor_the_height_of_whoever_leaves_it(person, stay_s):
+    last = watched(*situations.walking_out_of_a_ghost(person, stay_s)).moments[-1]
+    [true], [body] = last.truths, last.bodies
+    assert math.dist(true.floor_m, body.floor_m) < 0.25
+
+
 def test_someone_whose_back_is_turned_in_the_first_frame_is_found():
     room = watched(*situations.back_turned_from_the_start(SEED))
     assert_tracked(room, 1, missed_s=3)

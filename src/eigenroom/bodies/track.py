@@ -1,6 +1,6 @@
 """All that is known about one person."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import hypot, inf
 
 import numpy as np
@@ -25,7 +25,7 @@ Place = OnFloor | InPicture
 LEAST_SHOWING = 0.12  # of the usual silhouette
 LEAST_COVER = 0.2  # of the outline's rectangle
 RESTING_M_PER_S = 0.12
-FACE_LEADS_S = 0.7
+FACE_LEADS_S, FACE_FRESH_S = 0.7, 0.35
 ASTRAY_M = 0.25  # a face further than this from where the crown puts it is false, or under a very tall hat
 SIZE_SLACK = {True: 1.7, False: 2.5}  # how far a face may be from the expected size, by whether the body was measured
 
@@ -162,6 +162,8 @@ class Track:
             place.correct(None, portion.fitted, 0.25, elapsed_s)
         if region is not None and self.seen and not self.led_by_face:
             self.marks = landmarks_of(region, outline, blocked, not self.is_unsized(region, whole(blocked)))
+            if self.face and self.face_age_s < FACE_FRESH_S and self.marks.top[1] > self.face.eyes[1]:
+                self.marks = replace(self.marks, top_clear=False)  # the head matches what is behind it
             place.correct(self.marks, portion.fitted, min(1.0, showing + 0.2), elapsed_s)
             if self.alive and self.shows_feet and self.marks.headed:
                 self.close = False  # they have walked away

@@ -206,6 +206,9 @@ class Tracker:
         track = self.roster.admit(place, colours_of(region, place.outline, self.scene.planes, self.scene.palette))
         if track:
             track.portion = Portion(region, None, region.area)
+            for other in self.tracks:
+                # The newcomer may be that very person, walking out of the ghost that they leave in the background.
+                other.real &= not other.window().meet(region.window.padded(region.window.width // 2, 0)).area
         return track
 
     def _body_in(self, outline: Outline) -> Region | None:
