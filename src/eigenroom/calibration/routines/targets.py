@@ -18,6 +18,7 @@ TURN_S = 1.5  # for the head to come round, and the smoothed look after it
 APART_S = 0.1
 ON_PLACE_M, OFF_PLACE_M = 0.25, 0.45
 STANDING_S, SWAY_M = 1.0, 0.15
+INSISTING_S, INSISTED_M = 4.0, 0.4  # with their feet out of the picture, someone in the ring can seem beside it
 UNREAD_S = 3.0
 
 
@@ -35,7 +36,7 @@ class TargetRoutine:
         self._places_m, self._targets = list(places_m), targets
         self.gazes: list[Gaze] = []
         self.lessons: list[Lesson] = []
-        self._stillness = Stillness(STANDING_S)
+        self._stillness, self._insistence = Stillness(STANDING_S), Stillness(INSISTING_S)
         self._shown_at_s: float | None = None  # None until the person is in place
         self._taken_at_s = -inf
         self._person: Person | None = None
@@ -63,8 +64,9 @@ class TargetRoutine:
         self._subject = result.subject
         people = visitors(result.record.people)
         person = self._person = people[0] if len(people) == 1 else None
-        still = self._stillness.holds(now_s, person.head_m if person else None, SWAY_M)
-        if person is None or not self._in_place(person, still):
+        head_m = person.head_m if person else None
+        still, insists = (one.holds(now_s, head_m, SWAY_M) for one in (self._stillness, self._insistence))
+        if person is None or not self._in_place(person, still, insists):
             self._shown_at_s, self._prompt = None, self._invitation(len(people))
             return result.command
         if self._shown_at_s is None:
@@ -105,10 +107,10 @@ class TargetRoutine:
     def _place_m(self) -> Place | None:
         return None if self.done else self._places_m[self._turn // len(self._targets)]
 
-    def _in_place(self, person: Person, still: bool) -> bool:
+    def _in_place(self, person: Person, still: bool, insists: bool) -> bool:
         begun = self._shown_at_s is not None
         off_m = 0.0 if self._place_m is None else dist(person.floor_m, self._place_m) if person.floor_m else inf
-        return off_m < OFF_PLACE_M if begun else still and off_m < ON_PLACE_M
+        return off_m < OFF_PLACE_M if begun else still and off_m < (INSISTED_M if insists else ON_PLACE_M)
 
     def _invitation(self, people: int) -> str:
         if people != 1:
