@@ -30,7 +30,6 @@ LESSON_S, CALM_LESSON_S = 0.45, 1.0  # between thorough looks, which also update
 FIRST_LESSON_S, FIRST_S = 0.1, 2.5  # sooner at first, to clear the ghosts of those who were there
 FIRST_CALM_S = 0.29
 STUDY_S = 1.0  # between updates of colour classes that are well known
-LESSON_TURNS = 3
 FOLLOWED_AT_ONCE, CHECK_PICTURES = 3, 4
 DARK_S = 10.0  # people are held for this long while the picture is blank
 CLOSE_VIEW_M = 1.4  # a face is close when the picture's height spans less than this at its distance
@@ -51,6 +50,7 @@ class Tracker:
         self.unowned: list[Region] = []
         self.turns = 0  # the last step's work, where following one person counts as 1
         self._unchecked: list[Track] = []
+        self._lesson_s: float | None = None  # the time that a lesson still to be learnt covers
         self._arrivals, self._restless = Arrivals(view), Restless(planes, view)
         self._age_s = self._unlooked_s = self._unlearnt_s = self._dark_s = 0.0
 
@@ -59,6 +59,7 @@ class Tracker:
         return self.roster.tracks
 
     def step(self, picture: Picture, elapsed_s: float) -> None:
+        self.catch_up()
         self._glance.at(picture.y)
         self.turns = 0
         self._unlooked_s += elapsed_s
@@ -76,6 +77,12 @@ class Tracker:
         else:
             self._wait_in_the_dark(self._unlooked_s)
             self._unlooked_s = self._unlearnt_s = 0.0
+
+    def catch_up(self) -> None:
+        """Learn from the last picture, if that is due. Nobody's place in that picture depends on it."""
+        if self._lesson_s is not None:
+            self._learn(self._lesson_s)
+            self._lesson_s = None
 
     def _is_lesson_due(self) -> bool:
         return self._unlearnt_s >= (FIRST_LESSON_S if self._age_s < FIRST_S else LESSON_S)
@@ -104,9 +111,7 @@ class Tracker:
                 track.walked_m = candidate.travel_px(self.picture) / candidate.place.px_per_m
         self.turns += sum(candidate.place is not None for candidate in self._arrivals.candidates)
         if lesson_due:
-            self.turns += LESSON_TURNS
-            self._learn(self._unlearnt_s)
-            self._unlearnt_s = 0.0
+            self._lesson_s, self._unlearnt_s = self._unlearnt_s, 0.0
             self._glance.mark()
 
     def _due_for_a_check(self, lesson_due: bool) -> list[Track]:

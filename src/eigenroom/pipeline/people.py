@@ -48,19 +48,24 @@ class PeopleTracker:
         self._size_px = (0, 0)
         self._time_s, self._bumped_at_s = 0.0, -inf
 
-    def step(self, frame: Frame, sightings: Sequence[HeadSighting] = ()) -> tuple[Body, ...]:
-        """Everyone in the floor area, oldest first. `sightings` are their faces as seen in the frame before."""
+    def step(self, frame: Frame) -> tuple[Body, ...]:
+        """Everyone in the floor area, oldest first."""
         self.warnings = ()
         (width, height), (old_width, old_height) = frame.picture.size_px, self._size_px
         if not old_width or abs(width * old_height / (height * old_width) - 1) > SAME_SHAPE:
             self._start(frame.picture)
         else:
-            self._continue(frame, sightings)
+            self._continue(frame)
         self._size_px, self._time_s = (width, height), frame.time_s
         self._scout.look(frame)
         tracker = self._tracker
         scale = width / tracker.picture.width, height / tracker.picture.height
         return tuple(body_of(track, tracker.picture, scale) for track in tracker.roster.reported())
+
+    def catch_up(self, sightings: Sequence[HeadSighting]) -> None:
+        """After a step: take in the faces that were read in its frame, and learn from that frame."""
+        self._scout.take(sightings, self._time_s)
+        self._tracker.catch_up()
 
     @property
     def turns(self) -> int:
@@ -80,9 +85,8 @@ class PeopleTracker:
         self._tracker = Tracker(picture, visible, view, self._tracking.floor, self._ids)
         self._scout = FaceScout(self._tracker, self._reader)
 
-    def _continue(self, frame: Frame, sightings: Sequence[HeadSighting]) -> None:
+    def _continue(self, frame: Frame) -> None:
         tracker = self._tracker
-        self._scout.take(sightings, self._time_s)
         elapsed_s = min(LONGEST_STEP_S, max(SHORTEST_STEP_S, frame.time_s - self._time_s))
         tracker.step(frame.picture, elapsed_s)
         if self._camera_for and frame.picture.size_px != self._size_px:

@@ -37,11 +37,14 @@ class Pipeline:
         self._heads = HeadReader(reader)
         self._following = Following(room, self._workload)
         self._audience = Audience(room.screen, room.attention)
-        self._meanings: dict[CloseUp, tuple[Facing, HeadSighting | None]] = {}  # of the last step's faces
+        self._faces: dict[CloseUp, Facing] = {}  # of the last step
+        self._sightings: dict[CloseUp, HeadSighting] = {}
+        self._behind = False  # the tracker has yet to learn from the last step
 
     def step(self, observation: Observation) -> Result:
         frame = observation.wide or observation.active
         assert frame is not None
+        self.catch_up()
         self._workload.begin_step()
         tracked = self._track(observation.wide) if observation.wide else ()
         wide_camera = self._people.camera
@@ -50,7 +53,7 @@ class Pipeline:
         # The virtual close-ups come last, as they can best wait.
         close_ups = self._read_heads(observation.wide, tracked) if observation.wide else []
         bodies, close_ups = followed.bodies, close_ups + followed.close_ups
-        facings = self._facings(close_ups, wide_camera)
+        facings = self._facings(close_ups)
         names = self._namer.step(frame, wide_camera, bodies, close_ups) if self._namer else {}
         people, events = self._audience.step(frame.time_s, bodies, facings, names)
         events += [Event("marker", label=ask.label) for ask in observation.requests if isinstance(ask, Marker)]
@@ -58,8 +61,20 @@ class Pipeline:
         record = Record(self._name, frame.number, frame.time_s, frame.utc, people, followed.status, tuple(events))
         return Result(observation, record, followed.command, bodies, tuple(close_ups), wide_camera, followed.subject)
 
+    def catch_up(self) -> None:
+        """Do what the last result did not have to wait for. The next step does it otherwise, to the same effect."""
+        if self._behind and (wide := self._people.camera):
+            known = self._sightings
+            self._sightings = {
+                one: known.get(one) or sighting_of(one.id, one.face, one.camera, facing.direction_room, wide)
+                for one, facing in self._faces.items()
+                if one.face and not one.active
+            }
+            self._people.catch_up(list(self._sightings.values()))
+        self._behind = False
+
     def _track(self, frame: Frame) -> tuple[Body, ...]:
-        bodies = self._people.step(frame, [sighting for _, sighting in self._meanings.values() if sighting])
+        bodies, self._behind = self._people.step(frame), True
         self._workload.spend(self._people.turns)
         self._workload.allow_for(len(bodies))
         return bodies
@@ -69,21 +84,16 @@ class Pipeline:
         assert wide is not None
         return self._heads.step(frame.time_s, frame.picture.y, wide, bodies, turns, self._following.reading)
 
-    def _facings(self, close_ups: Sequence[CloseUp], wide_camera: Camera | None) -> dict[int, Facing]:
-        """Each head's direction, by the active camera if that holds it. Keeps the rest for the tracker's next step."""
-        known = self._meanings
-        self._meanings = {one: known.get(one) or _meaning(one, one.face, wide_camera) for one in close_ups if one.face}
+    def _facings(self, close_ups: Sequence[CloseUp]) -> dict[int, Facing]:
+        """Each head's direction, by the active camera if that holds it."""
+        known = self._faces
+        self._faces = {one: known.get(one) or _facing(one, one.face) for one in close_ups if one.face}
         return {
             close_up.id: facing
-            for close_up, (facing, _) in self._meanings.items()
+            for close_up, facing in self._faces.items()
             if close_up.active or close_up.id != self._following.reading
         }
 
 
-def _meaning(close_up: CloseUp, face: Face, wide: Camera | None) -> tuple[Facing, HeadSighting | None]:
-    """What a face tells the audience and, if it was cut from the wide picture, the tracker."""
-    direction = facing_of(face, close_up.camera)
-    sighting = (
-        sighting_of(close_up.id, face, close_up.camera, direction, wide) if wide and not close_up.active else None
-    )
-    return Facing(direction, face.score, face.label), sighting
+def _facing(close_up: CloseUp, face: Face) -> Facing:
+    return Facing(facing_of(face, close_up.camera), face.score, face.label)

@@ -64,6 +64,7 @@ class RoomRun:
                 if event.type == "warning":
                     log.warning("%s", event.message)
             yield result
+            self._pipeline.catch_up()  # while the next frame is on its way
 
     def request(self, request: Request) -> None:
         """Takes effect in the next step. May be called from any thread."""
