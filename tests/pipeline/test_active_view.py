@@ -28,7 +28,7 @@ class Finder:
 def faces(reader, pictures, expected=EXPECTED):
     view = ActiveView(reader, HeadMotion(), None)
     frames = [Frame(number, number / 15, Picture.from_array(grey)) for number, grey in enumerate(pictures)]
-    return [view.find(frame, expected, lambda face: 0) for frame in frames]
+    return [view.read(frame, expected, lambda _: 0) or view.search(frame, expected, lambda _: 0) for frame in frames]
 
 
 def test_only_the_part_within_reach_is_searched_and_the_face_is_in_the_whole_picture_s_pixels():

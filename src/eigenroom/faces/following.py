@@ -17,6 +17,11 @@ HIDDEN_S = 1.0  # how long a lost head is still looked for at its last place
 AWAY_S = 30.0  # the back of a head is easy to imagine, so one is not believed for ever
 
 
+def is_steady(before: Box, face: Face) -> bool:
+    """Whether a head has moved so little since its last reading that its box will be an `ExactHint` for the next."""
+    return face.score > SURE and shared_by_both(before, face.box) > STEADY_OVERLAP
+
+
 @dataclass(slots=True)
 class _Head:
     box: Box
@@ -50,7 +55,7 @@ class FaceFollower:
         for head in lost:
             head.steady = False
         for head, face in seen:
-            head.steady = face.score > SURE and shared_by_both(head.box, face.box) > STEADY_OVERLAP
+            head.steady = is_steady(head.box, face)
             head.box, head.seen_s = face.box, time_s
             if abs(face.yaw_deg) <= 90:
                 head.faced_s = time_s

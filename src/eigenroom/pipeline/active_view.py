@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenroom.arrays import Pixels
-from eigenroom.faces.following import SURE
-from eigenroom.faces.reader import FaceReader, face_box
+from eigenroom.faces.following import SURE, is_steady
+from eigenroom.faces.reader import ExactHint, FaceReader, face_box
 from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
 from eigenroom.records import Aim, Face, FaceHint, Frame
 from eigenroom.steering.exposure import Exposures, FaceBearing
@@ -21,6 +21,7 @@ from eigenroom.steering.targets import CLOSED_FOR_S
 SEARCH_EVERY_S = 0.3
 JUST_SEEN_S = 0.25
 MARGIN_FACES = 1.5  # around the eyes, for the rest of the head
+Misfit = Callable[[Face], float]  # under 1 for a face that may be the subject's
 
 
 class Expected(NamedTuple):
@@ -39,6 +40,7 @@ class _Reading(NamedTuple):
     time_s: float
     face: Face
     likeness: Likeness
+    steady: bool
 
     def holds_for(self, frame: Frame) -> bool:
         """Whether neither the head nor the camera has stirred."""
@@ -50,6 +52,7 @@ class ActiveView:
         self._reader, self._motion = reader, motion
         self.exposures = Exposures(delay_s)
         self._last: _Reading | None = None
+        self._others: list[Face] = []  # that the last reading came upon
         self._seen_at_s = self._searched_at_s = -inf
 
     def holds_face(self, now_s: float) -> bool:
@@ -66,42 +69,43 @@ class ActiveView:
             return None
         return Aim(*self._aims_until(frame.time_s).at(frame.time_s - self.exposures.delay_s).tolist())
 
-    def find(
-        self,
-        frame: Frame,
-        expected: Expected | None,
-        misfit: Callable[[Face], float],
-        floor_m: tuple[float, float] | None = None,
-        search_every_s: float | None = SEARCH_EVERY_S,
+    def read(
+        self, frame: Frame, expected: Expected | None, misfit: Misfit, floor_m: tuple[float, float] | None = None
     ) -> Face | None:
-        """The face with the least misfit, if that is under 1. It is searched for only so often, or with None never."""
-        grey = frame.picture.y
+        """The face where it last was or where it is expected, if its misfit is under 1."""
+        grey, self._others = frame.picture.y, []
         last = self._last if frame.time_s - self._seen_at_s < JUST_SEEN_S else None
         if last and last.holds_for(frame) and misfit(last.face) < 1:
             self._seen_at_s = frame.time_s
             return last.face
-        boxes = [last.face.box] if last else []
+        hints = [(ExactHint if last.steady else FaceHint)(grey, last.face.box, floor_m)] if last else []
         if expected and expected.is_in(frame):
-            boxes.append(face_box(expected.eyes_px, expected.height_px))
-        others = []
-        for box in boxes:
-            [face] = self._reader.read([FaceHint(grey, box, floor_m)])
+            hints.append(FaceHint(grey, face_box(expected.eyes_px, expected.height_px), floor_m))
+        for hint in hints:
+            [face] = self._reader.read([hint])
             if face and misfit(face) < 1:
-                return self._keep(frame, face)
-            others += [face] if face and face.score > SURE else []
-        if search_every_s is None or frame.time_s - self._searched_at_s < search_every_s:
+                return self._keep(frame, face, steady=last is not None and is_steady(last.face.box, face))
+            self._others += [face] if face and face.score > SURE else []
+        return None
+
+    def search(
+        self, frame: Frame, expected: Expected | None, misfit: Misfit, every_s: float = SEARCH_EVERY_S
+    ) -> Face | None:
+        """After `read` has failed: the face with the least misfit, if that is under 1 and a search is due."""
+        if frame.time_s - self._searched_at_s < every_s:
             return None
-        self._searched_at_s = frame.time_s
-        found = self._search(grey, expected, others) if expected else self._reader.find(grey)
-        face = min(found, key=misfit, default=None)
-        return self._keep(frame, face) if face and misfit(face) < 1 else None
+        self._searched_at_s, grey = frame.time_s, frame.picture.y
+        face = min(
+            self._within_reach(grey, expected) if expected else self._reader.find(grey), key=misfit, default=None
+        )
+        return self._keep(frame, face, steady=False) if face and misfit(face) < 1 else None
 
     def bearing(self, frame: Frame, face: Face, expected: History | None) -> FaceBearing:
         size_px = np.array(frame.picture.size_px)
         place = (face.eyes_px - (size_px - 1) / 2) / (size_px[0] / 2)
         return self.exposures.bearing(frame.time_s, place, self._aims_until(frame.time_s), expected)
 
-    def _search(self, grey: Pixels, expected: Expected, others: list[Face]) -> list[Face]:
+    def _within_reach(self, grey: Pixels, expected: Expected) -> list[Face]:
         """Only as far as the subject's face can be: each other face in sight would cost several readings."""
         (x, y), half_px = expected.eyes_px, expected.reach_px + MARGIN_FACES * expected.height_px
         left, top, right, bottom = (
@@ -110,11 +114,11 @@ class ActiveView:
         part = grey[top:bottom, left:right]
         if min(part.shape) < min(expected.height_px, len(grey)):
             return []
-        known = [_moved(face, -left, -top).box for face in others]
+        known = [_moved(face, -left, -top).box for face in self._others]
         return [_moved(face, left, top) for face in self._reader.find(part, 0.6 * expected.height_px, known)]
 
-    def _keep(self, frame: Frame, face: Face) -> Face:
-        self._last = _Reading(frame.time_s, face, Likeness(frame.picture.y, face.eyes_px, face.box[3]))
+    def _keep(self, frame: Frame, face: Face, steady: bool) -> Face:
+        self._last = _Reading(frame.time_s, face, Likeness(frame.picture.y, face.eyes_px, face.box[3]), steady)
         self._seen_at_s = frame.time_s
         return face
 

@@ -32,6 +32,10 @@ class Following:
             )
         self.reading: int | None = None  # whose face the active camera holds
 
+    def catch_up(self) -> None:
+        if isinstance(self._guide, RoomGuide):
+            self._guide.catch_up()
+
     def step(self, observation: Observation, bodies: tuple[Body, ...], wide_camera: Camera | None) -> Followed:
         subject = self._choice.step(observation.now_s, bodies, observation.requests)
         if (guide := self._guide) is None:

@@ -9,7 +9,7 @@ import numpy as np
 from eigenroom.arrays import Floats
 from eigenroom.faces.reader import FACE_HEIGHT_M, FaceReader
 from eigenroom.geometry import Camera
-from eigenroom.pipeline.active_view import SEARCH_EVERY_S, ActiveView, Expected
+from eigenroom.pipeline.active_view import SEARCH_EVERY_S, ActiveView, Expected, Misfit
 from eigenroom.records import Aim, Body, CloseUp, Face, Frame, Observation, Point
 from eigenroom.room import Active, Following
 from eigenroom.steering.history import History
@@ -44,10 +44,12 @@ class RoomGuide:
         self._head_path = History(2)
         self._seen_at_s = -inf
         self._hand: tuple[float, Point] | None = None
+        self._missed: tuple[float, Frame, Expected, Misfit] | None = None
 
     def step(
         self, observation: Observation, bodies: tuple[Body, ...], subject: Body | None, wide: Camera | None
     ) -> Lead:
+        self.catch_up()
         if subject is None or subject.head_m is None or observation.wide is None or wide is None:
             return Lead(bodies)
         if subject.id != self._subject:
@@ -75,6 +77,16 @@ class RoomGuide:
             eyes=point_m is subject.head_m,
         )
         return Lead(bodies, target, closed, close_up)
+
+    def catch_up(self) -> None:
+        """Search for a face that the last step missed. That step's command did not wait, as the room guided it."""
+        if self._missed is None:
+            return
+        (now_s, frame, expected, misfit), self._missed = self._missed, None
+        # Once the mounting error is known, a face that comes back is almost always read where it is expected.
+        every_s = SEARCH_EVERY_S if self.correction.doubt_deg > KNOWN_DEG else SEARCH_KNOWN_EVERY_S
+        if face := self.view.search(frame, expected, misfit, every_s):
+            self.correction.add(now_s, self.view.bearing(frame, face, self._head_path))
 
     def _point_m(self, time_s: float, subject: Body) -> Point | None:
         """The hand to follow, if any; where it last was while it is briefly unseen."""
@@ -106,16 +118,11 @@ class RoomGuide:
             return float(max(own_px / gate_px, abs(log(face.box[3] / height_px)) / SIZE_GATE))
 
         expected = Expected(tuple(heads_px[0].tolist()), height_px, gate_px)
-        face = self.view.find(frame, expected, misfit, subject.floor_m, self._search_every_s(expected, frame))
-        if face:
+        if face := self.view.read(frame, expected, misfit, subject.floor_m):
             self.correction.add(now_s, self.view.bearing(frame, face, self._head_path))
+        elif expected.is_in(frame):  # otherwise the camera is still on its way
+            self._missed = now_s, frame, expected, misfit
         return CloseUp(subject.id, frame.picture.y, camera, face, active=True)
-
-    def _search_every_s(self, expected: Expected, frame: Frame) -> float | None:
-        """Once the mounting error is known, a face that comes back is almost always read where it is expected."""
-        if not expected.is_in(frame):
-            return None  # the camera is still on its way
-        return SEARCH_EVERY_S if self.correction.doubt_deg > KNOWN_DEG else SEARCH_KNOWN_EVERY_S
 
 
 class FaceGuide:
@@ -145,14 +152,14 @@ class FaceGuide:
     def _look(self, now_s: float, frame: Frame, camera: Camera) -> CloseUp | None:
         focal_px, track = camera.lens.focal_px[0], self._track
         if track is None:
-            face = self.view.find(frame, None, lambda face: 1 / (1 + face.box[3]))  # the nearest person
+            face = self._find(frame, None, lambda face: 1 / (1 + face.box[3]))  # the nearest person
         else:
             then_deg = track.expected_deg(frame.time_s - self.view.exposures.delay_s)
             eyes_px = camera.project(self._mount.point_m(then_deg, track.distance_m))
             px_per_m = focal_px / track.distance_m
             gate_px = px_per_m * (2 * GATE_M + WALKING_M_PER_S * (now_s - track.seen_at_s))
             expected = Expected(tuple(eyes_px.tolist()), px_per_m * FACE_HEIGHT_M, gate_px)
-            face = self.view.find(frame, expected, lambda face: dist(face.eyes_px, eyes_px) / gate_px)
+            face = self._find(frame, expected, lambda face: dist(face.eyes_px, eyes_px) / gate_px)
         if face is None:
             return None
         bearing, distance_m = self.view.bearing(frame, face, None), focal_px * FACE_HEIGHT_M / face.box[3]
@@ -164,6 +171,9 @@ class FaceGuide:
         x, y, z = self._mount.point_m(bearing.offset_deg, track.distance_m).tolist()
         self._body = Body(track.id, face.box, face.eyes_px, head_m=(x, y, z) if self._placed else None)
         return CloseUp(track.id, frame.picture.y, camera, face, active=True)
+
+    def _find(self, frame: Frame, expected: Expected | None, misfit: Misfit) -> Face | None:
+        return self.view.read(frame, expected, misfit) or self.view.search(frame, expected, misfit)
 
 
 def _less(aim: Aim, offset_deg: Floats) -> Aim:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, inf
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenroom.arrays import Floats, Pixels
-from eigenroom.faces.reader import FACE_HEIGHT_M, FaceReader, face_box
+from eigenroom.faces.reader import FACE_HEIGHT_M, ExactHint, FaceReader, face_box
 from eigenroom.geometry import Camera, bearing_deg, camera_from_room_at, facing_in_camera
 from eigenroom.pipeline.close_ups import cut, view_of
 from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
@@ -17,13 +17,15 @@ from eigenroom.records import Body, CloseUp, Face, FaceHint, HeadSighting
 
 VIEW_WIDTH_M = 0.6
 VIEW_PX = 144
+USUAL_BOX = face_box((VIEW_PX / 2, VIEW_PX / 2), VIEW_PX * FACE_HEIGHT_M / VIEW_WIDTH_M)
 LEAST_FACE_PX = 12  # in the wide picture; smaller heads give noise, not a pose
 HEADS_PER_STEP = 4  # in a crowd the heads take turns, so that a step's time is bounded
 REREAD_S, REREAD_WALKING_S, REREAD_ELSEWHERE_S = 0.06, 0.13, 0.19
 STALE_S = 0.45  # a look this old would soon lapse
 STALE_STILL_S = 0.9  # that of a still head is kept alive by its last close-up
 SWAMPED_TURNS = -2
-WALKING_M_PER_S = 0.4
+STANDING_M_PER_S, WALKING_M_PER_S = 0.1, 0.4
+PLAIN_SCORE = 0.99
 SEARCH_EVERY_S = 1.0
 
 
@@ -95,14 +97,25 @@ class HeadReader:
         self, time_s: float, grey: Pixels, wide: Camera, due: Sequence[Body], bodies: Sequence[Body], turns_left: int
     ) -> list[CloseUp]:
         views = [view_of(wide, body.head_m or (), VIEW_WIDTH_M, VIEW_PX) for body in due]
-        box = face_box((VIEW_PX / 2, VIEW_PX / 2), VIEW_PX * FACE_HEIGHT_M / VIEW_WIDTH_M)
-        hints = [FaceHint(cut(grey, wide, view), box, body.floor_m) for body, view in zip(due, views, strict=True)]
+        hints = [self._hint(cut(grey, wide, view), view, body) for body, view in zip(due, views, strict=True)]
         close_ups = []
         for body, view, hint, face in zip(due, views, hints, self._reader.read(hints), strict=True):
             face = face or self._search(time_s, hint, turns_left)
             own = face is not None and _is_own(face, view, body, bodies)
             close_ups.append(CloseUp(body.id, hint.grey, view, face if own else None))
         return close_ups
+
+    def _hint(self, grey: Pixels, view: Camera, body: Body) -> FaceHint:
+        """Someone who stands has their face where it last was."""
+        last = self._readings.get(body.id)
+        face = last and last.close_up.face
+        if not (last and face and face.score > PLAIN_SCORE and _speed_m_per_s(body) < STANDING_M_PER_S):
+            return FaceHint(grey, USUAL_BOX, body.floor_m)
+        x, y, width, height = face.box
+        left, top = view.project(view.position_m + last.close_up.camera.rays((x, y))).tolist()
+        if dist((left, top), USUAL_BOX[:2]) > USUAL_BOX[3] / 2:
+            return FaceHint(grey, USUAL_BOX, body.floor_m)
+        return ExactHint(grey, (left, top, width, height), body.floor_m)
 
     def _search(self, time_s: float, hint: FaceHint, turns_left: int) -> Face | None:
         """The body's outline can misplace a head, as under a raised arm or a hat."""
@@ -135,7 +148,11 @@ def _chosen(waiting: list[_Turn], turns: int) -> list[_Turn]:
 
 
 def _reread_s(body: Body) -> float:
-    return REREAD_WALKING_S if hypot(*(body.velocity_m_per_s or (0, 0))) > WALKING_M_PER_S else REREAD_S
+    return REREAD_WALKING_S if _speed_m_per_s(body) > WALKING_M_PER_S else REREAD_S
+
+
+def _speed_m_per_s(body: Body) -> float:
+    return hypot(*(body.velocity_m_per_s or (0, 0)))
 
 
 def _readable_px(body: Body, wide: Camera) -> float | None:

@@ -72,6 +72,7 @@ class Pipeline:
             }
             self._people.catch_up(list(self._sightings.values()))
         self._behind = False
+        self._following.catch_up()
 
     def _track(self, frame: Frame) -> tuple[Body, ...]:
         bodies, self._behind = self._people.step(frame), True
