@@ -65,6 +65,11 @@ class Outline(NamedTuple):
         half = self.width / 2 + abs(self.lean) * self.height / 2 + across
         return Window.around(self.x - half, self.top - down, self.x + half, self.bottom + down)
 
+    def head(self) -> Window:
+        """With room for it to turn."""
+        x, half = self.x_at(self.top + 0.3 * self.width), 0.36 * self.width
+        return Window.around(x - half, self.top - 0.1 * self.width, x + half, self.top + 0.66 * self.width)
+
     def share_in(self, picture: Window) -> float:
         window = self.window()
         return window.meet(picture).area / max(window.area, 1)

@@ -21,7 +21,7 @@ from eigenroom.bodies.restless import Restless
 from eigenroom.bodies.roster import Roster
 from eigenroom.bodies.scene import Scene
 from eigenroom.bodies.sharing import portions
-from eigenroom.bodies.track import Place, Portion, SeenFace, Track
+from eigenroom.bodies.track import FACE_LEADS_S, Place, Portion, SeenFace, Track
 from eigenroom.bodies.view import View
 from eigenroom.records import Picture
 from eigenroom.room.values import FloorArea
@@ -65,8 +65,7 @@ class Tracker:
         self._unlooked_s += elapsed_s
         self._unlearnt_s += elapsed_s
         self._age_s += elapsed_s
-        for track in self.tracks:
-            track.still = track.at_rest and self._glance.is_calm(track.window())
+        self._tell_who_is_still()
         self.roster.advance(elapsed_s)
         # At first there is more to learn: the noise, and who was there already.
         if self._unlearnt_s < min(CALM_LESSON_S, FIRST_CALM_S + self._age_s / 20) and self._is_calm():
@@ -83,6 +82,14 @@ class Tracker:
         if self._lesson_s is not None:
             self._learn(self._lesson_s)
             self._lesson_s = None
+
+    def _tell_who_is_still(self) -> None:
+        """A head that turns moves no body, and its face says where it is."""
+        for track in self.tracks:
+            if track.at_rest and track.face_age_s < FACE_LEADS_S and not track.close:
+                self._glance.overlook(track.place.outline.head())
+        for track in self.tracks:
+            track.still = track.at_rest and self._glance.is_calm(track.window())
 
     def _is_lesson_due(self) -> bool:
         return self._unlearnt_s >= (FIRST_LESSON_S if self._age_s < FIRST_S else LESSON_S)
@@ -203,6 +210,8 @@ class Tracker:
                 portion.region.erase(blocked)
             self.turns += 1
             elapsed_s = track.follow(portion, blocked)
+            if track.at_rest:
+                self._glance.overlook(track.window())
             track.doubled_s = track.doubled_s + elapsed_s if is_piece_of_another(track) else 0.0
             if portion.region:
                 portion.region.draw(blocked)
