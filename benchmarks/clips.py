@@ -30,6 +30,15 @@ def crowd(people: int, size_px: tuple[int, int], seconds: float) -> World:
     return World(scripts, camera, active=None)
 
 
+def milling(people: int, size_px: tuple[int, int], seconds: float) -> World:
+    """People who come in and never stop walking, from one random place to the next."""
+    dice, scripts = np.random.default_rng(people), list(_filing_in(people))
+    for script in scripts:
+        while script.now_s < seconds:
+            script.walk((dice.uniform(2.4, 4.2), dice.uniform(-1.6, 1.6)), m_per_s=0.8)
+    return World(scripts, WideCamera(size_px), active=None)
+
+
 def arriving_s(people: int) -> float:
     """Until when those of a `crowd` are all walking or still coming in."""
     return 2.2 if people <= MOST_AT_ONCE else ARRIVAL_GAP_S * people + 1

@@ -108,6 +108,7 @@ class Bench:
             now_s, frame if self.wide else None, frame if self.picture else None, readings, LIMITS, requests
         )
         step = self.following.step(seen, self._bodies(now_s) if self.wide else (), WIDE if self.wide else None)
+        self.following.catch_up()
         self.steps.append(step)
         if step.command:
             self.commands.append((now_s, step.command))

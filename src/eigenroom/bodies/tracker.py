@@ -30,7 +30,7 @@ LESSON_S, CALM_LESSON_S = 0.45, 1.0  # between thorough looks, which also update
 FIRST_LESSON_S, FIRST_S = 0.1, 2.5  # sooner at first, to clear the ghosts of those who were there
 FIRST_CALM_S = 0.29
 STUDY_S = 1.0  # between updates of colour classes that are well known
-FOLLOWED_AT_ONCE, CHECK_PICTURES = 3, 4
+FOLLOWED_AT_ONCE, CHECK_PICTURES = 2, 4
 DARK_S = 10.0  # people are held for this long while the picture is blank
 CLOSE_VIEW_M = 1.4  # a face is close when the picture's height spans less than this at its distance
 

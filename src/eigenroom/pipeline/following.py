@@ -36,7 +36,9 @@ class Following:
         if isinstance(self._guide, RoomGuide):
             self._guide.catch_up()
 
-    def step(self, observation: Observation, bodies: tuple[Body, ...], wide_camera: Camera | None) -> Followed:
+    def step(
+        self, observation: Observation, bodies: tuple[Body, ...], wide_camera: Camera | None, hurried: bool = False
+    ) -> Followed:
         subject = self._choice.step(observation.now_s, bodies, observation.requests)
         if (guide := self._guide) is None:
             return Followed(bodies, subject.id if subject else None)
@@ -45,7 +47,7 @@ class Following:
         if observation.active:
             width_px, height_px = observation.active.picture.size_px
             operator.aspect = width_px / height_px
-        lead = guide.step(observation, bodies, subject, wide_camera)
+        lead = guide.step(observation, bodies, subject, hurried, wide_camera)
         if axis := guide.view.exposures.runaway.take_reversed_axis():
             observation = replace(observation, requests=(*observation.requests, Pause()))
             warnings.append(

@@ -1,7 +1,8 @@
 """The two ways to know where the subject is: from the room, corrected by the face; or from the face alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import dist, hypot, inf, log, radians, tan
 
 import numpy as np
@@ -44,23 +45,33 @@ class RoomGuide:
         self._head_path = History(2)
         self._seen_at_s = -inf
         self._hand: tuple[float, Point] | None = None
+        self._put_off: Callable[[], CloseUp | None] | None = None
+        self._late: CloseUp | None = None
         self._missed: tuple[float, Frame, Expected, Misfit] | None = None
 
     def step(
-        self, observation: Observation, bodies: tuple[Body, ...], subject: Body | None, wide: Camera | None
+        self,
+        observation: Observation,
+        bodies: tuple[Body, ...],
+        subject: Body | None,
+        hurried: bool,
+        wide: Camera | None,
     ) -> Lead:
+        """A `hurried` step leaves its picture to `catch_up`, and gives the close-up of the picture before."""
         self.catch_up()
+        close_up, self._late = self._late, None
         if subject is None or subject.head_m is None or observation.wide is None or wide is None:
             return Lead(bodies)
         if subject.id != self._subject:
-            self._subject, self._head_path, self._hand = subject.id, History(2), None
+            self._subject, self._head_path, self._hand, close_up = subject.id, History(2), None, None
             self.view.forget_face()
         active, time_s, now_s = self._active, observation.wide.time_s, observation.now_s
         # Cameras mounted together share the wide camera's place, so a wrong depth cannot change the bearing.
         mount = Mount.at(active.position_m or wide.position_m, active.pan_deg, active.tilt_deg)
         self._head_path.add(time_s, mount.bearing_deg(subject.head_m))
-        frame = observation.active if active.source else None
-        close_up = self._close_loop(now_s, frame, mount, subject, bodies) if frame else None
+        if active.source and observation.active:
+            close_loop = partial(self._close_loop, now_s, observation.active, mount, subject, bodies)
+            self._put_off, close_up = (close_loop, close_up) if hurried else (None, close_loop())
         closed = self.view.holds_face(now_s)
         self._seen_at_s = time_s if subject.seen or closed else self._seen_at_s
         point_m = self._point_m(time_s, subject) or subject.head_m
@@ -79,7 +90,9 @@ class RoomGuide:
         return Lead(bodies, target, closed, close_up)
 
     def catch_up(self) -> None:
-        """Search for a face that the last step missed. That step's command did not wait, as the room guided it."""
+        """Read a picture that was put off, and search one in which the face was missed. The room guides meanwhile."""
+        if self._put_off:
+            self._late, self._put_off = self._put_off(), None
         if self._missed is None:
             return
         (now_s, frame, expected, misfit), self._missed = self._missed, None
@@ -137,7 +150,12 @@ class FaceGuide:
         self._arrivals = 0
 
     def step(
-        self, observation: Observation, bodies: tuple[Body, ...], subject: Body | None, wide: Camera | None
+        self,
+        observation: Observation,
+        bodies: tuple[Body, ...],
+        subject: Body | None,
+        hurried: bool,
+        wide: Camera | None,
     ) -> Lead:
         now_s, frame = observation.now_s, observation.active
         if self._track and now_s - self._track.seen_at_s > self._patience_s:

@@ -1,7 +1,8 @@
 """Reading each tracked person's head in a virtual close-up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import dist, hypot, inf
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from eigenroom.faces.reader import FACE_HEIGHT_M, ExactHint, FaceReader, face_bo
 from eigenroom.geometry import Camera, bearing_deg, camera_from_room_at, facing_in_camera
 from eigenroom.pipeline.close_ups import cut, view_of
 from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
-from eigenroom.pipeline.workload import SearchDelay
+from eigenroom.pipeline.workload import LATE_TURNS, TURNS_PER_STEP, SearchDelay
 from eigenroom.records import Body, CloseUp, Face, FaceHint, HeadSighting
 
 VIEW_WIDTH_M = 0.6
@@ -54,6 +55,7 @@ class HeadReader:
         self._readings: dict[int, _Reading] = {}
         self._arrived_at_s: dict[int, float] = {}
         self._searched_at_s, self._delay = -inf, SearchDelay()
+        self._put_off: Callable[[], list[CloseUp]] = list
 
     def step(
         self,
@@ -61,10 +63,12 @@ class HeadReader:
         grey: Pixels,
         wide: Camera,
         bodies: Sequence[Body],
-        turns: int = HEADS_PER_STEP,
+        turns: int = TURNS_PER_STEP,
         read_elsewhere: int | None = None,
     ) -> list[CloseUp]:
         """Close-ups of the heads whose turn it is. A head that has not stirred keeps its last one.
+
+        Call `catch_up` before the next step.
 
         Args:
             turns: how many heads there is time for.
@@ -85,24 +89,30 @@ class HeadReader:
                     continue
             if face_px := _readable_px(body, wide):
                 waiting.append(_Turn(age_s, time_s - self._arrived_at_s[body.id], still, body, face_px))
-        due = _chosen(waiting, turns)
-        if not due:
-            return kept
-        fresh = self._read(time_s, grey, wide, [turn.body for turn in due], bodies, turns - len(due))
-        for (*_, body, face_px), close_up in zip(due, fresh, strict=True):
-            self._readings[body.id] = _Reading(time_s, close_up, Likeness(grey, body.head_px, face_px))
+        due, prompt = _chosen(waiting, turns), max(turns - LATE_TURNS, 0)
+        read = partial(self._read, time_s, grey, wide, bodies)
+        fresh = read(due[:prompt], turns - len(due))
+        self._put_off = partial(read, due[prompt:], turns - len(due))
         return [close_up for close_up in kept if close_up is self._readings[close_up.id].close_up] + fresh
 
+    def catch_up(self) -> list[CloseUp]:
+        """Close-ups of the heads that the last step had a turn for, but not before its result was due."""
+        read, self._put_off = self._put_off, list
+        return read()
+
     def _read(
-        self, time_s: float, grey: Pixels, wide: Camera, due: Sequence[Body], bodies: Sequence[Body], turns_left: int
+        self, time_s: float, grey: Pixels, wide: Camera, bodies: Sequence[Body], due: Sequence[_Turn], turns_left: int
     ) -> list[CloseUp]:
-        views = [view_of(wide, body.head_m or (), VIEW_WIDTH_M, VIEW_PX) for body in due]
-        hints = [self._hint(cut(grey, wide, view), view, body) for body, view in zip(due, views, strict=True)]
+        if not due:
+            return []
+        views = [view_of(wide, turn.body.head_m or (), VIEW_WIDTH_M, VIEW_PX) for turn in due]
+        hints = [self._hint(cut(grey, wide, view), view, turn.body) for turn, view in zip(due, views, strict=True)]
         close_ups = []
-        for body, view, hint, face in zip(due, views, hints, self._reader.read(hints), strict=True):
+        for (*_, body, face_px), view, hint, face in zip(due, views, hints, self._reader.read(hints), strict=True):
             face = face or self._search(time_s, hint, turns_left)
             own = face is not None and _is_own(face, view, body, bodies)
             close_ups.append(CloseUp(body.id, hint.grey, view, face if own else None))
+            self._readings[body.id] = _Reading(time_s, close_ups[-1], Likeness(grey, body.head_px, face_px))
         return close_ups
 
     def _hint(self, grey: Pixels, view: Camera, body: Body) -> FaceHint:

@@ -37,9 +37,11 @@ class Pipeline:
         self._heads = HeadReader(reader)
         self._following = Following(room, self._workload)
         self._audience = Audience(room.screen, room.attention)
+        self._last: Result | None = None  # until `catch_up` has dealt with it
         self._faces: dict[CloseUp, Facing] = {}  # of the last step
         self._sightings: dict[CloseUp, HeadSighting] = {}
-        self._behind = False  # the tracker has yet to learn from the last step
+        self._late: list[CloseUp] = []  # read after their own step, so they go into the next result
+        self._names: dict[int, str] = {}
 
     def step(self, observation: Observation) -> Result:
         frame = observation.wide or observation.active
@@ -48,34 +50,49 @@ class Pipeline:
         self._workload.begin_step()
         tracked = self._track(observation.wide) if observation.wide else ()
         wide_camera = self._people.camera
-        followed = self._following.step(observation, tracked, wide_camera)
+        followed = self._following.step(observation, tracked, wide_camera, self._workload.is_hurried)
         self._workload.spend(len(followed.close_ups))  # closing the loop costs a turn
         # The virtual close-ups come last, as they can best wait.
         close_ups = self._read_heads(observation.wide, tracked) if observation.wide else []
-        bodies, close_ups = followed.bodies, close_ups + followed.close_ups
-        facings = self._facings(close_ups)
-        names = self._namer.step(frame, wide_camera, bodies, close_ups) if self._namer else {}
-        people, events = self._audience.step(frame.time_s, bodies, facings, names)
+        unread = {body.id for body in tracked} - {close_up.id for close_up in close_ups}
+        self._late = [close_up for close_up in self._late if close_up.id in unread]
+        bodies, close_ups = followed.bodies, close_ups + self._late + followed.close_ups
+        people, events = self._audience.step(frame.time_s, bodies, self._facings(close_ups), self._names)
         events += [Event("marker", label=ask.label) for ask in observation.requests if isinstance(ask, Marker)]
         events += [Event("warning", message=text) for text in (*self._people.warnings, *followed.warnings)]
         record = Record(self._name, frame.number, frame.time_s, frame.utc, people, followed.status, tuple(events))
-        return Result(observation, record, followed.command, bodies, tuple(close_ups), wide_camera, followed.subject)
+        self._last = Result(
+            observation, record, followed.command, bodies, tuple(close_ups), wide_camera, followed.subject
+        )
+        return self._last
 
     def catch_up(self) -> None:
         """Do what the last result did not have to wait for. The next step does it otherwise, to the same effect."""
-        if self._behind and (wide := self._people.camera):
-            known = self._sightings
-            self._sightings = {
-                one: known.get(one) or sighting_of(one.id, one.face, one.camera, facing.direction_room, wide)
-                for one, facing in self._faces.items()
-                if one.face and not one.active
-            }
-            self._people.catch_up(list(self._sightings.values()))
-        self._behind = False
+        result, self._last = self._last, None
+        if result is None:
+            return
         self._following.catch_up()
+        late = self._heads.catch_up()
+        outdated = {close_up.id for close_up in (*self._late, *late)}
+        current = [one for one in result.close_ups if one.active or one.id not in outdated] + late
+        self._faces |= {one: _facing(one, one.face) for one in late if one.face}
+        self._late = late
+        if result.observation.wide and self._people.camera:
+            self._people.catch_up(self._sighted(current, self._people.camera))
+        if self._namer and (frame := result.observation.wide or result.observation.active):
+            self._names = self._namer.step(frame, self._people.camera, result.bodies, current)
+
+    def _sighted(self, close_ups: Sequence[CloseUp], wide: Camera) -> list[HeadSighting]:
+        known = self._sightings
+        self._sightings = {
+            one: known.get(one) or sighting_of(one.id, one.face, one.camera, self._faces[one].direction_room, wide)
+            for one in close_ups
+            if one.face and not one.active
+        }
+        return list(self._sightings.values())
 
     def _track(self, frame: Frame) -> tuple[Body, ...]:
-        bodies, self._behind = self._people.step(frame), True
+        bodies = self._people.step(frame)
         self._workload.spend(self._people.turns)
         self._workload.allow_for(len(bodies))
         return bodies

@@ -8,6 +8,7 @@ from eigenroom.faces.reader import FaceReader
 from eigenroom.records import Box, Face, FaceHint
 
 TURNS_PER_STEP = 7  # a turn is reading one head, or following one person, which costs about the same
+LATE_TURNS = 3  # the last of them are taken after the step's result is out
 USUAL_PEOPLE, TURNS_PER_PERSON = 5, 2
 SEARCH_TURNS = TURNS_PER_STEP
 LEAST_TURNS_TO_SEARCH = 4
@@ -20,6 +21,11 @@ class Workload:
     def __init__(self, reader: FaceReader) -> None:
         self._reader = reader
         self.turns_left = TURNS_PER_STEP  # negative after more work that could not wait
+
+    @property
+    def is_hurried(self) -> bool:
+        """Whether any more work would hold up the result."""
+        return self.turns_left <= LATE_TURNS
 
     def begin_step(self) -> None:
         self.turns_left = TURNS_PER_STEP
