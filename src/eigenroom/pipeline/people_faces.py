@@ -21,7 +21,7 @@ DESK_FACE_SHARE = 0.13
 LEAST_SCORE, SURE_SCORE = 0.8, 0.95
 SEARCH_EVERY_S = 1.0
 REREAD_S = 0.06
-STILL_FACE_S = 0.3  # between the faces taken from someone who does not move
+STILL_FACE_S = 0.3  # between takings of the same face, from someone who does not move
 WATCH_EVERY_S, WATCH_POSTERS_EVERY_S = 0.2, 1.5
 TRUSTED_S = 10.0  # a close face that has never moved counts as a visitor for this long
 MOST_PORTRAITS = 40
@@ -35,6 +35,7 @@ class FaceScout:
         self._searched_at_s = self._watched_at_s = self._read_at_s = -inf
         self._delay = SearchDelay()
         self._sighted_at_s: dict[int, float] = {}
+        self._sightings: Sequence[HeadSighting] = ()
         self._scale: Scale = (1.0, 1.0)
         self._nearest_m = 0.0 if tracker.view is None else _nearest_face_m(tracker.view)
 
@@ -42,9 +43,10 @@ class FaceScout:
         """Faces that were read elsewhere, in the frame that the tracker has just followed."""
         tracks = {track.id: track for track in self._tracker.tracks}
         self._sighted_at_s = {id: at_s for id, at_s in self._sighted_at_s.items() if id in tracks}
+        repeats, self._sightings = self._sightings, sightings
         for sighting in sightings:
             if sighting.id is not None and (track := tracks.get(sighting.id)):
-                if track.still and track.face_age_s < STILL_FACE_S and not track.close:
+                if sighting in repeats and track.still and track.face_age_s < STILL_FACE_S and not track.close:
                     continue
                 level = complex(*sighting.facing_room[:2]) if sighting.facing_room else 0j
                 facing = level / abs(level) if abs(level) > 0.1 else None
