@@ -1,9 +1,13 @@
-"""The follower, against a scripted reader."""
+"""The follower, mostly against a scripted reader."""
 
 import numpy as np
+import pytest
 
-from eigenroom.faces.following import AWAY_S, HIDDEN_S, SEARCH_EVERY_S, FaceFollower
+from eigenroom.faces.following import AWAY_S, HIDDEN_S, SEARCH_EVERY_S, SEARCH_UNCHANGED_EVERY_S, FaceFollower
+from eigenroom.faces.network import NetworkReader
 from eigenroom.records import Face
+from eigenroom.simulator.people import generate_person
+from eigenroom.simulator.portraits import portrait
 
 GREY = np.zeros((100, 400), np.uint8)
 
@@ -54,10 +58,32 @@ def test_a_small_face_in_a_large_empty_picture_waits_for_a_search_but_is_not_los
     reader, large = Scripted({}), np.zeros((720, 1280), np.uint8)
     follower = FaceFollower(reader)
     assert places(follower, 0, large) == []
-    reader.heads = {50: 0}
+    reader.heads, large[20:50, 50:76] = {50: 0}, 100
     assert [places(follower, time_s, large) for time_s in (0.04, SEARCH_EVERY_S)] == [[], [50]]
     reader.heads = {300: 0}
     assert places(follower, SEARCH_EVERY_S + 0.04, large) == [300]
+
+
+def test_a_face_that_was_missed_where_nothing_changes_is_looked_for_again():
+    reader, large = Scripted({}), np.zeros((720, 1280), np.uint8)
+    follower = FaceFollower(reader)
+    assert places(follower, 0, large) == []
+    reader.heads = {50: 0}
+    assert [places(follower, time_s, large) for time_s in (1, 2, SEARCH_UNCHANGED_EVERY_S)] == [[], [], [50]]
+
+
+@pytest.mark.parametrize(("side_px", "contrast"), [(80, 1), (80, 0.4), (400, 1)])
+def test_a_newcomer_to_a_large_noisy_picture_is_found_where_a_whole_search_finds_them(side_px, contrast):
+    reader, dice = NetworkReader(), np.random.default_rng(0)
+    shot = portrait(generate_person(3), 20, size_px=(side_px, side_px), view_width_m=0.42).grey
+    room = np.full((1080, 1920), shot[0, 0], np.float32)
+    empty = np.uint8(contrast * room + dice.normal(10, 3, room.shape))
+    room[500 : 500 + side_px, 1300 : 1300 + side_px] = shot
+    grey = np.uint8((contrast * room + dice.normal(10, 3, room.shape)).clip(0, 255))
+    follower = FaceFollower(reader)
+    assert follower.step(empty, 0) == []
+    [followed], [found] = follower.step(grey, SEARCH_EVERY_S), reader.find(grey)
+    assert followed.box == pytest.approx(found.box, abs=0.03 * side_px)
 
 
 def test_the_first_face_in_a_small_picture_is_found_at_once():

@@ -5,10 +5,11 @@ from math import inf
 
 from eigenroom.arrays import Pixels
 from eigenroom.faces.overlap import distinct, shared_by_both
+from eigenroom.faces.parts import Changes, find_within
 from eigenroom.faces.reader import ExactHint, FaceReader
 from eigenroom.records import Box, Face, FaceHint
 
-SEARCH_EVERY_S = 0.3
+SEARCH_EVERY_S, SEARCH_UNCHANGED_EVERY_S = 0.3, 3.0
 SMALL_PIXELS = 640 * 480
 LARGE_FACE_SHARE = 1 / 7  # of the picture's shorter side
 SURE = 0.95  # a head with a lower score may be clutter, so it does not keep a search from a face beside it
@@ -40,12 +41,13 @@ class FaceFollower:
         self._reader = reader
         self._heads: list[_Head] = []
         self._shape: tuple[int, ...] = ()
-        self._time_s = self._searched_s = -inf
+        self._time_s = self._searched_s = self._all_searched_s = -inf
+        self._changes: Changes | None = None
 
     def step(self, grey: Pixels, time_s: float) -> list[Face]:
         """The heads in this frame, those followed longest first."""
         if grey.shape != self._shape or time_s < self._time_s:
-            self._heads, self._shape, self._searched_s = [], grey.shape, -inf
+            self._heads, self._shape, self._searched_s, self._changes = [], grey.shape, -inf, None
         faces = self._reader.read([head.hint(grey) for head in self._heads])
         seen = [(head, face) for head, face in zip(self._heads, faces, strict=True) if face]
         lost = [head for head, face in zip(self._heads, faces, strict=True) if not face]
@@ -66,12 +68,20 @@ class FaceFollower:
         return [seen[index][1] for index in kept if index < len(seen)]
 
     def _search(self, grey: Pixels, time_s: float, seen: list[Face], lost: list[_Head]) -> list[Face]:
-        """In every frame while someone is missing; but between its turns, a large picture only for large faces."""
+        """In every frame while someone is missing.
+
+        A large picture is searched for small faces only in its turns, and mostly only where it has changed.
+        """
         known = [face.box for face in seen if face.score > SURE]
-        is_due = time_s - self._searched_s >= SEARCH_EVERY_S or any(head.seen_s == self._time_s for head in lost)
+        just_lost = any(head.seen_s == self._time_s for head in lost)
+        is_due = time_s - self._searched_s >= SEARCH_EVERY_S or just_lost
         if seen and not lost and not is_due:
             return []
         if grey.size > SMALL_PIXELS and not is_due:
             return self._reader.find(grey, LARGE_FACE_SHARE * min(grey.shape), known)
         self._searched_s = time_s
+        if self._changes and not just_lost and time_s - self._all_searched_s < SEARCH_UNCHANGED_EVERY_S:
+            part = self._changes.take(grey)
+            return find_within(self._reader, grey, part, known=known) if part else []
+        self._changes, self._all_searched_s = Changes(grey) if grey.size > SMALL_PIXELS else None, time_s
         return self._reader.find(grey, known=known)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from eigenroom.arrays import Pixels
 from eigenroom.faces.following import SURE, is_steady
+from eigenroom.faces.parts import find_within
 from eigenroom.faces.reader import ExactHint, FaceReader, face_box
 from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
 from eigenroom.records import Aim, Face, FaceHint, Frame
@@ -108,14 +108,8 @@ class ActiveView:
     def _within_reach(self, grey: Pixels, expected: Expected) -> list[Face]:
         """Only as far as the subject's face can be: each other face in sight would cost several readings."""
         (x, y), half_px = expected.eyes_px, expected.reach_px + MARGIN_FACES * expected.height_px
-        left, top, right, bottom = (
-            max(round(edge), 0) for edge in (x - half_px, y - half_px, x + half_px, y + half_px)
-        )
-        part = grey[top:bottom, left:right]
-        if min(part.shape) < min(expected.height_px, len(grey)):
-            return []
-        known = [_moved(face, -left, -top).box for face in self._others]
-        return [_moved(face, left, top) for face in self._reader.find(part, 0.6 * expected.height_px, known)]
+        part = x - half_px, y - half_px, 2 * half_px, 2 * half_px
+        return find_within(self._reader, grey, part, 0.6 * expected.height_px, [face.box for face in self._others])
 
     def _keep(self, frame: Frame, face: Face, steady: bool) -> Face:
         self._last = _Reading(frame.time_s, face, Likeness(frame.picture.y, face.eyes_px, face.box[3]), steady)
@@ -127,13 +121,3 @@ class ActiveView:
         aims = copy(self._motion.aims)
         aims.add(time_s, [*self._motion.bearing_deg(time_s), aims.latest[2]])
         return aims
-
-
-def _moved(face: Face, across_px: int, down_px: int) -> Face:
-    (x, y, width, height), (eyes_x, eyes_y) = face.box, face.eyes_px
-    return replace(
-        face,
-        box=(x + across_px, y + down_px, width, height),
-        eyes_px=(eyes_x + across_px, eyes_y + down_px),
-        points_px=None if face.points_px is None else np.add(face.points_px, (across_px, down_px)),
-    )
