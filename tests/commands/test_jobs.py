@@ -176,3 +176,17 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True)
     assert "reproduce" in done.stdout
     assert "numpy" not in done.stderr
+
+
+def test_opencv_has_its_threads_back_when_the_last_job_ends(workshop):
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(3)
+    try:
+        first, second = package.run_room(workshop / "room.toml"), package.track(workshop / "visit.mp4")
+        next(first), next(second)
+        first.close()
+        assert cv2.getNumThreads() == 1
+        second.close()
+        assert cv2.getNumThreads() == 3
+    finally:
+        cv2.setNumThreads(before)

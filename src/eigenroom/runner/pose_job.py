@@ -14,6 +14,7 @@ from eigenroom.records.pictures import grey_of
 from eigenroom.records.published import plain
 from eigenroom.runner.batches import in_order
 from eigenroom.runner.readers import load_reader
+from eigenroom.runner.thread_pool import opencv_on_one_thread
 from eigenroom.storage.photos import PHOTO_SUFFIXES, files_in, is_photo, read_grey
 
 VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"})
@@ -78,7 +79,7 @@ def _faces_by_frame(reader: FaceReader, path: Path) -> Iterator[list[Face]]:
     from eigenroom.faces.following import FaceFollower
 
     follower = FaceFollower(reader)
-    with VideoFile(path) as video:
+    with opencv_on_one_thread(), VideoFile(path) as video:
         for frame in video.in_runs():
             yield follower.step(frame.picture.y, frame.time_s)
 

@@ -17,6 +17,7 @@ from eigenroom.room import Attention, Tracking
 from eigenroom.runner.batches import in_order
 from eigenroom.runner.cameras import calibrated_camera_for
 from eigenroom.runner.readers import load_reader
+from eigenroom.runner.thread_pool import opencv_on_one_thread
 from eigenroom.storage.photos import is_photo, read_grey
 
 
@@ -67,5 +68,5 @@ def _frames(path: Path, fps: float | None) -> Iterator[Frame]:
     if is_photo(path) and path.suffix.lower() != ".gif":
         yield Frame(0, 0.0, Picture.from_array(read_grey(path)))
         return
-    with VideoFile(path, fps) as video:
+    with opencv_on_one_thread(), VideoFile(path, fps) as video:
         yield from video.in_runs()
