@@ -35,3 +35,15 @@ def test_a_hand_that_points_at_the_screen_is_placed_at_arm_s_length(seed, place_
     errors_m = hand_errors_m(seed, place_m, hand, lambda one: one.point_at(*screen_m, hand))
     assert len(errors_m) >= 3
     assert max(errors_m) < 0.15
+
+
+@pytest.mark.parametrize("seed", [3, 5])
+def test_the_crown_of_someone_seated_is_no_hand_but_a_raised_hand_is(seed):
+    script = situations.visitor(seed, (2.8, -0.3)).until(5).sit().stand(5)
+    seated_s = script.now_s
+    world = situations.world(script.raise_hand("right", 3), camera={"size_px": (960, 540)})
+    room = watched(world, seated_s + 2.5)
+    hands_m = [hand for _, body in room.pairs(5, seated_s) for hand in (body.hands_m.left, body.hands_m.right) if hand]
+    assert all(z_m < 1.1 for *_, z_m in hands_m)
+    true, body = room.pairs()[-1]
+    assert dist(true.hands_m.right, body.hands_m.right) < 0.25

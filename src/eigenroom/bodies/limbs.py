@@ -38,7 +38,7 @@ class _Plane:
         self.side_on = abs(oblique) > MOST_OBLIQUE
         self.ahead = rect(1 if towards else -1, max(-MOST_OBLIQUE, min(MOST_OBLIQUE, oblique))) * -place.away
         self.left = 1j * self.ahead
-        self.origin_m = place.floor_m + HANDS_AHEAD_M * self.ahead
+        self.origin_m = place.floor_m - place.seat_m + HANDS_AHEAD_M * self.ahead
         corners = [(side, place.height_m - drop) for side in (-0.5, 0.5) for drop in (0, 1)]
         pixels = [self.view.project(*self.point(*corner))[:2] for corner in corners]
         self._from_pixels = cv2.getPerspectiveTransform(np.array(pixels, np.float32), np.array(corners, np.float32))
