@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from math import dist
 
 import pytest
 
@@ -33,3 +34,27 @@ def test_a_room_too_busy_to_read_heads_at_once_still_has_looks_and_a_closed_loop
     assert len(people) > 4 * len(records)
     assert sum(person.look is not None for person in people) > 0.6 * len(people)
     assert any(record.camera.loop == "closed" for record in records)
+
+
+def test_no_close_up_from_before_a_gap_in_the_streams_is_given_after_it(busy_room):
+    world, results = busy_room
+    pipeline, carried = pipeline_for(world.room), 0
+    for number, result in enumerate(results):
+        seen, lost_s = result.observation, 20 * max(number // 5 - 8, 0)
+        wide, active = (replace(frame, time_s=frame.time_s + lost_s) for frame in (seen.wide, seen.active))
+        readings = tuple(replace(reading, time_s=reading.time_s + lost_s) for reading in seen.readings)
+        stepped = pipeline.step(replace(seen, now_s=seen.now_s + lost_s, wide=wide, active=active, readings=readings))
+        heads_m = {body.id: body.head_m for body in stepped.bodies}
+        # A fresh view is centred on the head as this step has it.
+        old = [
+            one
+            for one in stepped.close_ups
+            if (
+                one.grey is not active.picture.y
+                if one.active
+                else dist(one.camera.project(heads_m[one.id]), one.camera.lens.centre_px) > 0.01
+            )
+        ]
+        assert not (old and lost_s and number % 5 == 0)
+        carried += len(old)
+    assert carried > 10

@@ -7,7 +7,7 @@ from eigenroom.attention.audience import UNREAD_S
 from eigenroom.geometry import Camera, Lens
 from eigenroom.pipeline.heads import HeadReader
 from eigenroom.pipeline.stillness import Likeness
-from eigenroom.pipeline.workload import LATE_TURNS, TURNS_PER_STEP, SearchDelay
+from eigenroom.pipeline.workload import TURNS_PER_STEP, SearchDelay
 from eigenroom.records import Body
 from eigenroom.simulator.people import generate_person
 from eigenroom.simulator.portraits import portrait
@@ -26,10 +26,6 @@ class Counter:
 
     def find(self, grey, least_face_px=None, known=()):
         return []
-
-
-def whole_step(reader, *arguments, **options):
-    return reader.step(*arguments, **options) + reader.catch_up()
 
 
 def standing(id, y_m=0.0):
@@ -63,7 +59,7 @@ def test_a_stirring_crowd_takes_turns():
 
 def test_heads_that_would_hold_up_a_result_are_read_after_it():
     reader, bodies = HeadReader(Counter()), [standing(id, id / 4 - 1.2) for id in range(3)]
-    prompt = reader.step(0, TEXTURE, WIDE, bodies, turns=LATE_TURNS + 1)
+    prompt = reader.step(0, TEXTURE, WIDE, bodies, prompt_turns=1)
     assert [[close_up.id for close_up in part] for part in (prompt, reader.catch_up(), reader.catch_up())] == [
         [0],
         [1, 2],
@@ -75,7 +71,7 @@ def test_a_busy_step_reads_one_stirring_head_and_lets_no_look_lapse():
     reader, bodies = HeadReader(counter := Counter()), [standing(id, id / 4 - 1.2) for id in range(10)]
     read_at_s = {body.id: [] for body in bodies}
     for number in range(45):
-        for close_up in whole_step(reader, number / 15, np.roll(TEXTURE, 9 * number), WIDE, bodies, turns=0):
+        for close_up in reader.step(number / 15, np.roll(TEXTURE, 9 * number), WIDE, bodies, turns=0):
             read_at_s[close_up.id].append(number / 15)
     assert counter.batches[:7] == [1] * 7
     assert max(np.diff(times_s).max() for times_s in read_at_s.values()) < UNREAD_S
@@ -83,8 +79,8 @@ def test_a_busy_step_reads_one_stirring_head_and_lets_no_look_lapse():
 
 def test_a_still_head_waits_for_a_step_with_time_and_is_reported_meanwhile():
     reader = HeadReader(counter := Counter())
-    steps = [whole_step(reader, number / 15, TEXTURE, WIDE, [standing(1)], turns=0) for number in range(30)]
-    assert all(steps)
+    steps = [reader.step(number / 15, TEXTURE, WIDE, [standing(1)], turns=0) for number in range(30)]
+    assert [len(close_ups) for close_ups in steps] == [1] * 30
     assert sum(counter.batches) == 3
 
 
@@ -103,6 +99,6 @@ def test_a_search_waits_for_a_step_with_time_but_not_for_ever():
 
 def test_a_newcomer_is_read_even_if_every_step_is_swamped():
     reader = HeadReader(Counter())
-    steps = [whole_step(reader, n / 15, np.roll(TEXTURE, 9 * n), WIDE, [standing(1)], turns=-9) for n in range(30)]
+    steps = [reader.step(n / 15, np.roll(TEXTURE, 9 * n), WIDE, [standing(1)], turns=-9) for n in range(30)]
     read_at_s = [number / 15 for number, close_ups in enumerate(steps) if close_ups]
     assert np.diff([0, *read_at_s, 2]).max() < UNREAD_S

@@ -11,6 +11,7 @@ from eigenroom.arrays import Floats
 from eigenroom.faces.reader import FACE_HEIGHT_M, FaceReader
 from eigenroom.geometry import Camera
 from eigenroom.pipeline.active_view import SEARCH_EVERY_S, ActiveView, Expected, Misfit
+from eigenroom.pipeline.workload import LATE_FOR_S
 from eigenroom.records import Aim, Body, CloseUp, Face, Frame, Observation, Point
 from eigenroom.room import Active, Following
 from eigenroom.steering.history import History
@@ -43,7 +44,7 @@ class RoomGuide:
         self.correction = Correction()
         self._subject: int | None = None
         self._head_path = History(2)
-        self._seen_at_s = -inf
+        self._seen_at_s = self._stepped_at_s = -inf
         self._hand: tuple[float, Point] | None = None
         self._put_off: Callable[[], CloseUp | None] | None = None
         self._late: CloseUp | None = None
@@ -59,7 +60,8 @@ class RoomGuide:
     ) -> Lead:
         """A `hurried` step leaves its picture to `catch_up`, and gives the close-up of the picture before."""
         self.catch_up()
-        close_up, self._late = self._late, None
+        close_up = self._late if observation.now_s - self._stepped_at_s <= LATE_FOR_S else None
+        self._late, self._stepped_at_s = None, observation.now_s
         if subject is None or subject.head_m is None or observation.wide is None or wide is None:
             return Lead(bodies)
         if subject.id != self._subject:
@@ -157,6 +159,7 @@ class FaceGuide:
         hurried: bool,
         wide: Camera | None,
     ) -> Lead:
+        """Nothing is put off, even if `hurried`: the face is all there is to steer by."""
         now_s, frame = observation.now_s, observation.active
         if self._track and now_s - self._track.seen_at_s > self._patience_s:
             self._track = self._body = None

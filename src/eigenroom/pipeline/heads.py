@@ -13,7 +13,7 @@ from eigenroom.faces.reader import FACE_HEIGHT_M, ExactHint, FaceReader, face_bo
 from eigenroom.geometry import Camera, bearing_deg, camera_from_room_at, facing_in_camera
 from eigenroom.pipeline.close_ups import cut, view_of
 from eigenroom.pipeline.stillness import REREAD_STILL_S, Likeness
-from eigenroom.pipeline.workload import LATE_TURNS, TURNS_PER_STEP, SearchDelay
+from eigenroom.pipeline.workload import TURNS_PER_STEP, SearchDelay
 from eigenroom.records import Body, CloseUp, Face, FaceHint, HeadSighting
 
 VIEW_WIDTH_M = 0.6
@@ -64,14 +64,14 @@ class HeadReader:
         wide: Camera,
         bodies: Sequence[Body],
         turns: int = TURNS_PER_STEP,
+        prompt_turns: int = TURNS_PER_STEP,
         read_elsewhere: int | None = None,
     ) -> list[CloseUp]:
         """Close-ups of the heads whose turn it is. A head that has not stirred keeps its last one.
 
-        Call `catch_up` before the next step.
-
         Args:
             turns: how many heads there is time for.
+            prompt_turns: how many of them to read now. The rest are read only if `catch_up` is called next.
             read_elsewhere: the id of someone whose look another camera gives, so that only the head's place is needed.
         """
         self._readings = {body.id: last for body in bodies if (last := self._readings.get(body.id))}
@@ -89,10 +89,10 @@ class HeadReader:
                     continue
             if face_px := _readable_px(body, wide):
                 waiting.append(_Turn(age_s, time_s - self._arrived_at_s[body.id], still, body, face_px))
-        due, prompt = _chosen(waiting, turns), max(turns - LATE_TURNS, 0)
+        due = _chosen(waiting, turns)
         read = partial(self._read, time_s, grey, wide, bodies)
-        fresh = read(due[:prompt], turns - len(due))
-        self._put_off = partial(read, due[prompt:], turns - len(due))
+        fresh = read(due[:prompt_turns], turns - len(due))
+        self._put_off = partial(read, due[prompt_turns:], turns - len(due))
         return [close_up for close_up in kept if close_up is self._readings[close_up.id].close_up] + fresh
 
     def catch_up(self) -> list[CloseUp]:

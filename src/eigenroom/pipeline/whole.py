@@ -41,22 +41,24 @@ class Pipeline:
         self._faces: dict[CloseUp, Facing] = {}  # of the last step
         self._sightings: dict[CloseUp, HeadSighting] = {}
         self._late: list[CloseUp] = []  # read after their own step, so they go into the next result
+        self._carried_ids: set[int] = set()  # whose close-ups in the last result were such
         self._names: dict[int, str] = {}
 
     def step(self, observation: Observation) -> Result:
         frame = observation.wide or observation.active
         assert frame is not None
         self.catch_up()
-        self._workload.begin_step()
+        self._workload.begin_step(observation.now_s)
         tracked = self._track(observation.wide) if observation.wide else ()
         wide_camera = self._people.camera
-        followed = self._following.step(observation, tracked, wide_camera, self._workload.is_hurried)
+        followed = self._following.step(observation, tracked, wide_camera, not self._workload.prompt_turns)
         self._workload.spend(len(followed.close_ups))  # closing the loop costs a turn
         # The virtual close-ups come last, as they can best wait.
         close_ups = self._read_heads(observation.wide, tracked) if observation.wide else []
         unread = {body.id for body in tracked} - {close_up.id for close_up in close_ups}
-        self._late = [close_up for close_up in self._late if close_up.id in unread]
-        bodies, close_ups = followed.bodies, close_ups + self._late + followed.close_ups
+        late = [] if self._workload.after_gap else [one for one in self._late if one.id in unread]
+        bodies, close_ups = followed.bodies, close_ups + late + followed.close_ups
+        self._carried_ids = {one.id for one in late}
         people, events = self._audience.step(frame.time_s, bodies, self._facings(close_ups), self._names)
         events += [Event("marker", label=ask.label) for ask in observation.requests if isinstance(ask, Marker)]
         events += [Event("warning", message=text) for text in (*self._people.warnings, *followed.warnings)]
@@ -73,7 +75,7 @@ class Pipeline:
             return
         self._following.catch_up()
         late = self._heads.catch_up()
-        outdated = {close_up.id for close_up in (*self._late, *late)}
+        outdated = self._carried_ids | {one.id for one in late}
         current = [one for one in result.close_ups if one.active or one.id not in outdated] + late
         self._faces |= {one: _facing(one, one.face) for one in late if one.face}
         self._late = late
@@ -98,9 +100,9 @@ class Pipeline:
         return bodies
 
     def _read_heads(self, frame: Frame, bodies: Sequence[Body]) -> list[CloseUp]:
-        wide, turns = self._people.camera, self._workload.turns_left
+        wide, turns = self._people.camera, (self._workload.turns_left, self._workload.prompt_turns)
         assert wide is not None
-        return self._heads.step(frame.time_s, frame.picture.y, wide, bodies, turns, self._following.reading)
+        return self._heads.step(frame.time_s, frame.picture.y, wide, bodies, *turns, self._following.reading)
 
     def _facings(self, close_ups: Sequence[CloseUp]) -> dict[int, Facing]:
         """Each head's direction, by the active camera if that holds it."""

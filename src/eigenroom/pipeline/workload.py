@@ -9,6 +9,7 @@ from eigenroom.records import Box, Face, FaceHint
 
 TURNS_PER_STEP = 7  # a turn is reading one head, or following one person, which costs about the same
 LATE_TURNS = 3  # the last of them are taken after the step's result is out
+LATE_FOR_S = 0.5  # what was read late is of no use to a step that comes later than this
 USUAL_PEOPLE, TURNS_PER_PERSON = 5, 2
 SEARCH_TURNS = TURNS_PER_STEP
 LEAST_TURNS_TO_SEARCH = 4
@@ -21,14 +22,16 @@ class Workload:
     def __init__(self, reader: FaceReader) -> None:
         self._reader = reader
         self.turns_left = TURNS_PER_STEP  # negative after more work that could not wait
+        self.after_gap = False
+        self._time_s = -inf
 
     @property
-    def is_hurried(self) -> bool:
-        """Whether any more work would hold up the result."""
-        return self.turns_left <= LATE_TURNS
+    def prompt_turns(self) -> int:
+        """How many more can be taken without holding up the result. When frames are far apart, nothing can be late."""
+        return TURNS_PER_STEP if self.after_gap else max(self.turns_left - LATE_TURNS, 0)
 
-    def begin_step(self) -> None:
-        self.turns_left = TURNS_PER_STEP
+    def begin_step(self, time_s: float) -> None:
+        self.turns_left, self.after_gap, self._time_s = TURNS_PER_STEP, time_s - self._time_s > LATE_FOR_S, time_s
 
     def allow_for(self, people: int) -> None:
         """A crowd takes longer steps, or its looks would lag."""

@@ -33,7 +33,7 @@ class Result:
     record: Record
     command: Command | None = None
     bodies: tuple[Body, ...] = ()
-    close_ups: tuple[CloseUp, ...] = ()  # of the heads read in this step
+    close_ups: tuple[CloseUp, ...] = ()  # of the heads read in this step, or just after the one before
     wide_camera: Camera | None = None
     subject: int | None = None  # whom the real or virtual camera follows
     took_s: float = 0.0  # on the wall clock, where a run has timed the step
