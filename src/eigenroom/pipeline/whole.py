@@ -100,9 +100,17 @@ class Pipeline:
         return bodies
 
     def _read_heads(self, frame: Frame, bodies: Sequence[Body]) -> list[CloseUp]:
-        wide, turns = self._people.camera, (self._workload.turns_left, self._workload.prompt_turns)
+        wide, workload = self._people.camera, self._workload
         assert wide is not None
-        return self._heads.step(frame.time_s, frame.picture.y, wide, bodies, *turns, self._following.reading)
+        return self._heads.step(
+            frame.time_s,
+            frame.picture.y,
+            wide,
+            bodies,
+            workload.turns_left,
+            workload.prompt_turns,
+            self._following.reading,
+        )
 
     def _facings(self, close_ups: Sequence[CloseUp]) -> dict[int, Facing]:
         """Each head's direction, by the active camera if that holds it."""
