@@ -1,5 +1,7 @@
 """The whole chain, from the demo's pictures to the report's table, against the simulator's truth."""
 
+import json
+import re
 from collections import Counter
 
 import pandas as pd
@@ -10,9 +12,23 @@ from eigenroom.simulator.demo import ACT_S, demo_world
 EVERY = 3  # frames; the truth costs as much as the demo
 
 
-def test_the_report_on_the_demo_gives_the_true_time_per_zone_within_5_percent(eigenroom, tmp_path):
-    eigenroom("demo", "--headless", "-o", "demo.jsonl", cwd=tmp_path)
-    eigenroom("report", "demo.jsonl", "-o", "demo.html", cwd=tmp_path)
+@pytest.fixture(scope="module")
+def demo(eigenroom, tmp_path_factory):
+    """The file of its records, and its closing score."""
+    path = tmp_path_factory.mktemp("demo") / "demo.jsonl"
+    return path, eigenroom("demo", "--headless", "-o", path).stderr
+
+
+def test_the_demo_reads_its_settled_looks(demo):
+    path, score = demo
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    assert float(re.search(r"Settled looks +([\d.]+)%", score)[1]) >= 95
+    assert "closed" in {record["camera"]["loop"] for record in records}
+    assert max(len(record["people"]) for record in records) >= 3
+
+
+def test_the_report_on_the_demo_gives_the_true_time_per_zone_within_5_percent(eigenroom, demo, tmp_path):
+    eigenroom("report", demo[0], "-o", "demo.html", cwd=tmp_path)
     reported_s = pd.read_csv(tmp_path / "demo-zones.csv", index_col="zone")["time_s"]
 
     world = demo_world()

@@ -1,6 +1,7 @@
 """What a simulated person does, written as a chain of actions that follow each other in time."""
 
 from collections import defaultdict
+from functools import lru_cache
 from math import inf, pi, sin
 from typing import Literal, Self
 
@@ -23,6 +24,7 @@ SPEED_UP_S, KEY_S = 0.5, 0.1
 STRIDE_M = 1.15  # two steps
 COMFORTABLE_TURN_DEG = 35.0  # beyond this the body follows the head
 SIT_BACK_M = 0.42  # from the ankles to the middle of the seat
+_person_of = lru_cache(maxsize=8)(generate_person)  # one takes a good part of a second to make
 
 
 class Script:
@@ -44,7 +46,7 @@ class Script:
         yaw_deg: float = 0.0,
         fidget: float = 1.0,
     ) -> None:
-        self.figure = person if isinstance(person, Figure) else generate_person(person)
+        self.figure = person if isinstance(person, Figure) else _person_of(person)
         self.start_s, self.end_s = start_s, inf
         self.now_s = start_s  # when the next action will start
         self._fidget, self._phase = fidget, sum(self.figure.name.encode()) + start_s
