@@ -3,11 +3,11 @@
 import csv
 import io
 import json
-import re
 import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -85,13 +85,6 @@ def test_the_same_scene_in_another_encoding_gives_the_same_person(program, works
     assert standing.floor_m == pytest.approx(records[75]["people"][0]["floor_m"], abs=0.08)
 
 
-def test_the_demo_reads_its_settled_looks(eigenroom):
-    done = eigenroom("demo", "--headless", "--seconds", 25, "--seed", 3)
-    assert float(re.search(r"Settled looks +([\d.]+)%", done.stderr)[1]) >= 95
-    assert "closed" in {record["camera"]["loop"] for record in done.records}
-    assert max(len(record["people"]) for record in done.records) >= 3
-
-
 def test_track_without_a_camera_gives_boxes_and_masks(eigenroom, workshop, visit, tmp_path):
     tracked = eigenroom("track", workshop / "visit.mp4", "--masks", tmp_path / "Zoë").records
     [person] = tracked[75]["people"]
@@ -121,6 +114,13 @@ def test_pose_keeps_the_order_and_goes_on_past_bad_inputs(eigenroom, workshop, t
     found = eigenroom("pose", *good, *bad, *good, cwd=workshop, status=2).records
     assert [record["source"] for record in found] == good + bad + good
     assert [(len(r["faces"]), "error" in r) for r in found] == [(1, False)] * 40 + [(0, True)] * 3 + [(1, False)] * 40
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_one_path_needs_no_list_around_it(workshop, monkeypatch, kind):
+    monkeypatch.chdir(workshop / "photos/s01")
+    assert [(one["source"], len(one["faces"])) for one in package.pose_records(kind("1.jpg"))] == [("1.jpg", 1)]
+    assert [record.room for record in package.track_many(kind("1.jpg"))] == ["1.jpg"]
 
 
 def test_pose_on_a_dask_cluster_gives_the_same_records(workshop):

@@ -59,6 +59,30 @@ def test_each_encoding_gives_the_same_pictures(ffmpeg, clean, name, options):
     assert_same_scene(ffmpeg(name, "-i", clean, *options.split()), clean, colour="grey" not in name)
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "stored_px"),
+    [
+        ("hdv.ts", "-vf scale=240:180 -c:v libx264 -crf 5", (240, 180)),
+        ("thin.mkv", "-vf scale=361:180 -c:v ffv1", (361, 180)),
+        ("container.mkv", "-vf scale=240:180,setsar=1 -crf 5", (240, 180)),
+    ],
+)
+def test_pixels_are_made_square(ffmpeg, clean, name, options, stored_px):
+    path = ffmpeg(name, "-i", clean, *options.split())
+    if name == "container.mkv":  # says 16:9, where the codec says 4:3
+        path = ffmpeg("corrected.mkv", "-i", path, "-c", "copy", "-aspect", "16:9")
+    picture = frames(path)[0].picture
+    assert (picture.size_px, picture.u.shape) == ((320, 180), (90, 160))
+    assert picture.in_input((160, 90, 160, 90)) == pytest.approx([side / 2 for side in stored_px * 2])
+    assert_same_scene(path, clean)
+
+
+def test_the_shape_of_pixels_may_change_midway(ffmpeg, clean, tmp_path):
+    parts = [ffmpeg(f"{width}.ts", "-i", clean, "-vf", f"scale={width}:180", "-c:v", "libx264") for width in (240, 320)]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert [frame.picture.size_px for frame in frames(tmp_path / "joined.ts")] == [(320, 180)] * 40
+
+
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_phone_clip_is_turned_as_ffmpeg_turns_it(ffmpeg, clean, degrees):
     tagged = ffmpeg("tagged.mp4", "-i", clean, "-c", "copy")
@@ -85,7 +109,7 @@ def test_runs_give_the_same_frames_also_up_to_a_fault(clean, monkeypatch):
     expected, seen = frames(clean), []
     pictures = [frame.picture for frame in expected[:11]]
 
-    def picture_of(_):
+    def picture_of(*_):
         if not pictures:
             raise InputError("too large")
         return pictures.pop(0)

@@ -151,6 +151,14 @@ def test_time_runs_forwards_when_the_streams_own_stamps_jump_back(opened, progra
     assert all(b.time_s > a.time_s and b.number > a.number for a, b in pairwise(frames))
 
 
+def test_a_streams_pixels_are_made_square(opened, program):
+    command = "-v error -f lavfi -i testsrc=size=48x48:rate=25:duration=0.4,setsar=4/3 -c:v libx264 -f mpegts -"
+    clip = subprocess.run([program("ffmpeg"), *command.split()], capture_output=True, check=True).stdout
+    camera = opened(HttpCamera(lambda: [clip] * 200, "video/mp2t"))
+    picture = next_frame(opened(open_live(camera.source, "wide"))).picture
+    assert (picture.size_px, picture.input_size_px) == ((64, 48), (48, 48))
+
+
 def test_an_address_that_gives_single_pictures_is_asked_again_and_again(opened):
     video = opened(open_live(opened(HttpCamera(lambda: [jpeg(60)], "image/jpeg")).source, "wide"))
     assert [next_frame(video) for _ in range(3)][-1].number >= 2

@@ -1,5 +1,6 @@
 """How every command talks: records on standard output, progress and messages on standard error."""
 
+import json
 import logging
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -17,6 +18,7 @@ Item = TypeVar("Item")
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write the records to this file.")]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use. Default: all.")]
 BAD_PATH = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
+SETTINGS_SUFFIXES = (".toml", ".yml", ".yaml", ".xml")
 
 
 def new_app() -> typer.Typer:
@@ -30,6 +32,14 @@ def new_app() -> typer.Typer:
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def show(text: object) -> None:
+    """Print a result on the way to saving it. A closed pipe must not cost the save."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        _discard(sys.stdout.fileno())
 
 
 @contextmanager
@@ -63,6 +73,8 @@ def record_lines(output: Path | None) -> Iterator[Callable[[str], None]]:
 
     What `output` held is kept until there is a line to replace it, so a command that cannot start loses nothing.
     """
+    if output and output.is_file() and not _may_hold_records(output):
+        raise InputError(f"{output} exists and does not hold records. Give -o another file to write to.")
     with output.open("a", encoding="utf-8", newline="\n") if output else nullcontext(sys.stdout) as file:
         stale = output is not None and output.is_file()
 
@@ -75,12 +87,32 @@ def record_lines(output: Path | None) -> Iterator[Callable[[str], None]]:
                 file.write(line + "\n")
                 file.flush()
             except BrokenPipeError:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())  # or the flush at exit fails again
+                _discard(file.fileno())
                 sys.exit(0)
 
         yield write
         if stale:
             file.truncate(0)
+
+
+def write_answers(answers: Iterable[dict[str, Any]], output: Path | None) -> None:
+    """Write one record each, and say their errors. Errors alone do not replace what `output` held."""
+    waiting: list[str] = []
+    replaces, failed = output is not None and output.is_file() and output.stat().st_size > 0, False
+    with record_lines(output) as write:
+        for answer in answers:
+            waiting.append(json.dumps(answer))
+            if "error" in answer:
+                say(f"eigenroom: {answer['error']}")
+                failed = True
+            replaces = replaces and "error" in answer
+            if not replaces:
+                write("\n".join(waiting))
+                waiting.clear()
+        if waiting:
+            raise InputError(f"Nothing could be read, so {output} was left as it was.")
+    if failed:
+        raise typer.Exit(InputError.exit_status)
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
@@ -96,3 +128,16 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
     console = Console(stderr=True, soft_wrap=True)
     with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         yield from bar.track(items, total, description=escape(description))
+
+
+def _may_hold_records(path: Path) -> bool:
+    """With the name forgotten, `-o *.jpg` names the first photo."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        start = file.read(1024)
+    is_text = "\0" not in start and "\N{REPLACEMENT CHARACTER}" not in start
+    return not start or start.startswith('{"') or (is_text and path.suffix.lower() not in SETTINGS_SUFFIXES)
+
+
+def _discard(descriptor: int) -> None:
+    """Send the rest nowhere, or the flush at exit fails again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)

@@ -1,13 +1,11 @@
 """`eigenroom pose`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from eigenroom.cli.console import JobsOption, OutputOption, check_not_input, new_app, progress, record_lines, say
-from eigenroom.errors import InputError
+from eigenroom.cli.console import JobsOption, OutputOption, check_not_input, new_app, progress, write_answers
 from eigenroom.runner.pose_job import pose_records, sources_in
 from eigenroom.storage.photos import is_photo
 
@@ -27,11 +25,4 @@ def pose(
     check_not_input(output, [model, *map(Path, sources)])
     records = pose_records(sources, method, model, jobs or -1)
     total = len(sources) if all(is_photo(Path(source)) for source in sources) else None
-    failed = False
-    with record_lines(output) as write:
-        for record in progress(records, "Reading faces", total):
-            write(json.dumps(record))
-            if "error" in record:
-                say(f"eigenroom: {record['error']}")
-                failed = True
-    raise typer.Exit(InputError.exit_status if failed else 0)
+    write_answers(progress(records, "Reading faces", total), output)

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from eigenroom.cli.console import progress, record_lines, say
+from eigenroom.errors import InputError
 from eigenroom.records import Record, Result
 from eigenroom.room import Room
 from eigenroom.runner.rig import Rig
@@ -37,6 +38,8 @@ def run_to_end(
     """Run until the rig ends or the user stops it. `each` sees every result."""
     with ExitStack() as opened:
         run = opened.enter_context(RoomRun(room, rig))
+        if output and any(table.file and table.file.resolve() == output.resolve() for table in room.output):
+            raise InputError(f"{output} is the room's own [[output]] file. Give -o another.")
         listeners = [each] if each else []
         if not headless:
             listeners.append(_serve_page(opened, room, run, host, port, open_browser))

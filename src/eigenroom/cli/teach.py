@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from eigenroom.cli.console import check_not_input, new_app, progress, say
+from eigenroom.cli.console import check_not_input, new_app, progress, say, show
 from eigenroom.errors import InputError
 from eigenroom.faces.pose.model import PoseModel
 from eigenroom.storage.pose_labels import labelled_poses, with_pictures
@@ -62,7 +62,7 @@ def command(
         model, report = teach_again(old, recipe)
     else:
         model, report = _from_pictures(inputs, recipe, room, output, places=places)
-    print(report, flush=True)
+    show(report)
     _check_accuracy(report, least_accuracy)
     if output is None:
         say("Nothing was saved. To keep the model, add: -o pose.npz")

@@ -55,7 +55,8 @@ def track(
             else:
                 say(f"eigenroom: {record.error}")
                 failed = True
-    raise typer.Exit(InputError.exit_status if failed else 0)
+        if failed:
+            raise typer.Exit(InputError.exit_status)
 
 
 def _frame_count(video: Path) -> int | None:

@@ -48,6 +48,7 @@ class LiveVideo:
         self._source, self._name, self._delay_s = source, name, delay_s
         self._changed = threading.Condition()
         self._newest: tuple[int, float, datetime, av.VideoFrame] | None = None
+        self._pixel_aspect = 1.0
         self._count = self._dropped = 0
         self._arrived_s = monotonic()
         self._trouble = f"No picture from {source} yet."
@@ -67,7 +68,7 @@ class LiveVideo:
             self._check_login()
             return None
         number, time_s, utc, frame = taken
-        return Frame(number, time_s, picture_of(frame), utc.isoformat(timespec="milliseconds"))
+        return Frame(number, time_s, picture_of(frame, self._pixel_aspect), utc.isoformat(timespec="milliseconds"))
 
     def health(self) -> Health:
         trouble = self._trouble
@@ -131,7 +132,7 @@ class LiveVideo:
                 self._dropped += 1
                 frames = []
             for frame in frames:
-                decoded_s = arrived_s
+                decoded_s, self._pixel_aspect = arrived_s, float(stream.codec_context.sample_aspect_ratio or 0)
                 yield frame, arrived_s
             if arrived_s - decoded_s > UNDECODABLE_S:
                 raise EigenroomError("what it sends cannot be decoded")

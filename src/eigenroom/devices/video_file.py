@@ -53,13 +53,17 @@ class VideoFile:
 
     def __iter__(self) -> Iterator[Frame]:
         number, time_s, last_stamp_s = -1, 0.0, None
+        decoder, declared = self._stream.codec_context, self._stream.sample_aspect_ratio
+        first_size_px = decoder.width, decoder.height
         for number, frame in enumerate(self._decoded()):
+            # The container may correct the shape of the pixels, but knows nothing of a change of size.
+            aspect = declared if (frame.width, frame.height) == first_size_px else decoder.sample_aspect_ratio
             stamp_s = None if self._even or frame.pts is None else frame.time
             gap_s = 0.0 if stamp_s is None or last_stamp_s is None else stamp_s - last_stamp_s
             if number:
                 time_s += gap_s if 0 < gap_s < LONGEST_GAP_S else 1 / self.fps
             last_stamp_s = stamp_s
-            yield Frame(number, round(time_s, 9), picture_of(frame))
+            yield Frame(number, round(time_s, 9), picture_of(frame, float(aspect or 0)))
         if number < 0:
             raise InputError(f"{self.path} holds no frame that can be decoded.")
 

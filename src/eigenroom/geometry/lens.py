@@ -1,7 +1,7 @@
 """The pinhole lens with OpenCV's distortion model."""
 
 from dataclasses import dataclass, replace
-from math import atan, degrees, radians, tan
+from math import atan, degrees, log, radians, tan
 from typing import Self
 
 import numpy as np
@@ -41,14 +41,15 @@ class Lens:
         return np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
 
     def resized(self, width_px: int, height_px: int) -> Self:
-        """The same lens for the same view at another resolution."""
+        """The same lens for the same view at another resolution, or stretched so that its pixels are squarer."""
         across, down = width_px / self.width_px, height_px / self.height_px
-        if abs(across / down - 1) > ASPECT_TOLERANCE:
+        (fx, fy), (cx, cy) = self.focal_px, self.centre_px
+        squarer = abs(log(fx * across / (fy * down))) < abs(log(fx / fy))
+        if abs(across / down - 1) > ASPECT_TOLERANCE and not squarer:
             raise InputError(
                 f"The calibration is for {self.width_px}x{self.height_px} pictures, but these are "
                 f"{width_px}x{height_px}, another shape. Calibrate the camera at the size that it sends."
             )
-        (fx, fy), (cx, cy) = self.focal_px, self.centre_px
         centre_px = ((cx + 0.5) * across - 0.5, (cy + 0.5) * down - 0.5)
         return replace(
             self, width_px=width_px, height_px=height_px, focal_px=(fx * across, fy * down), centre_px=centre_px

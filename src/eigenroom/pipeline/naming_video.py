@@ -47,7 +47,7 @@ class VideoNamer:
         self._book.look(frame.time_s, views, [body.id for body in bodies if not body.seen])
         names = self._book.names
         return [
-            NamedHead(id, face.box, names.get(id), *(self._book.nearest(id) or (None, None)))
+            NamedHead(id, frame.picture.in_input(face.box), names.get(id), *(self._book.nearest(id) or (None, None)))
             for id, face in sorted(self._faces.items())
         ]
 

@@ -72,9 +72,9 @@ class PeopleTracker:
         """The last step's work, where following one person counts as 1."""
         return self._tracker.turns
 
-    def mask(self) -> Pixels:
-        """The last frame's people at the input's size, as 255."""
-        return cv2.threshold(cv2.resize(self._tracker.mask(), self._size_px), 127, 255, cv2.THRESH_BINARY)[1]
+    def mask(self, size_px: tuple[int, int]) -> Pixels:
+        """The last frame's people, as 255."""
+        return cv2.threshold(cv2.resize(self._tracker.mask(), size_px), 127, 255, cv2.THRESH_BINARY)[1]
 
     def _start(self, picture: Picture) -> None:
         """At the first frame, and when the picture changes shape and so shows another view."""

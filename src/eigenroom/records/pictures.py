@@ -1,6 +1,6 @@
 """Pictures as decoders give them: brightness and colour apart, so that nothing is converted at full size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
@@ -8,6 +8,7 @@ import numpy as np
 
 from eigenroom.arrays import Pixels
 from eigenroom.errors import InputError
+from eigenroom.records.published import Box, Person
 
 MAX_PIXELS = 120_000_000
 
@@ -20,6 +21,9 @@ def check_size(width_px: int, height_px: int, source: str) -> None:
 
 def checked(image: Pixels) -> Pixels:
     """A caller's image, once it is known to be 8-bit grey (height, width) or RGB (height, width, 3)."""
+    mode = getattr(image, "mode", None)
+    if isinstance(mode, str) and mode not in ("RGB", "L"):  # in a Pillow image, a palette's numbers would pass for grey
+        raise InputError(f'An image must be RGB or grey, not of mode {mode}. Use its convert("RGB").')
     image = np.asarray(image)
     if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (3,)) or not image.size:
         raise InputError(
@@ -42,6 +46,7 @@ class Picture:
     y: Pixels  # (height, width)
     u: Pixels  # (ceil(height / 2), ceil(width / 2))
     v: Pixels
+    input_size_px: tuple[int, int] | None = None  # only if it was stretched to make the input's pixels square
 
     @classmethod
     def from_array(cls, image: Pixels) -> Self:
@@ -58,6 +63,16 @@ class Picture:
     def size_px(self) -> tuple[int, int]:
         """Width and height."""
         return self.y.shape[1], self.y.shape[0]
+
+    def in_input(self, box: Box) -> Box:
+        """A box on this picture, in the input's own pixels."""
+        if self.input_size_px is None:
+            return box
+        across, down = (given / own for given, own in zip(self.input_size_px, self.size_px, strict=True))
+        return box[0] * across, box[1] * down, box[2] * across, box[3] * down
+
+    def people_in_input(self, people: tuple[Person, ...]) -> tuple[Person, ...]:
+        return tuple(replace(one, box=self.in_input(one.box)) for one in people) if self.input_size_px else people
 
     def to_rgb(self, width_px: int | None = None) -> Pixels:
         """As (height, width, 3) RGB. With `width_px` it is scaled first, which costs far less than after."""

@@ -6,16 +6,25 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from math import inf
+from numbers import Integral
+from pathlib import Path
 from threading import Event
 from time import monotonic
 from typing import TypeVar
 
+from eigenroom.errors import InputError
 from eigenroom.runner.spool import Spool
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 Job = Callable[[Task], Iterable[Answer]]
+Files = str | Path | Iterable[str | Path]
 ALONE_S = 2.0  # by default a job runs so long on one core: starting joblib would add over a twentieth to a shorter one
+
+
+def each_file(files: Files) -> list[str | Path]:
+    """A lone path would otherwise be taken letter by letter."""
+    return [files] if isinstance(files, str | Path) else list(files)
 
 
 def in_order(job: Job[Task, Answer], tasks: Sequence[Task], jobs: int = -1) -> Iterator[Answer]:
@@ -24,6 +33,8 @@ def in_order(job: Job[Task, Answer], tasks: Sequence[Task], jobs: int = -1) -> I
     Threads are the default, as decoding and the network release the GIL and a process would repeat all start-up work.
     `joblib.parallel_config` can choose another backend, such as Dask, which hands over a task's answers at its end.
     """
+    if not isinstance(jobs, Integral) or not jobs:
+        raise InputError(f"jobs is {jobs}; give a whole number of cores, or -1 for all.")
     several = jobs != 1 and len(tasks) > 1
     if several and _has_other_backend():
         from joblib import Parallel, delayed

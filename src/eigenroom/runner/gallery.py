@@ -1,8 +1,9 @@
 """A gallery of enrolled people, as users hold it in Python."""
 
 import difflib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, get_args
 
@@ -15,15 +16,16 @@ from eigenroom.faces.names.identification import Identity, identify_crops, ident
 from eigenroom.faces.names.method import Method
 from eigenroom.faces.names.recogniser import Recogniser
 from eigenroom.faces.names.roster import Roster, clean_name
-from eigenroom.runner.gallery_photos import Enrolment, File, Photo, each_of, face_reader, grey_photo, portraits_of
+from eigenroom.runner.gallery_photos import Enrolment, face_reader, portraits_of
 from eigenroom.storage.gallery import StoredGallery, read_gallery, sole_writer, write_gallery
 from eigenroom.storage.opencv_model import read_opencv_model
+from eigenroom.storage.photos import File, Photo, each_of, grey_photo
 
 if TYPE_CHECKING:
     from eigenroom.pipeline.naming import Namer
     from eigenroom.room import Room
 
-Change = Callable[[Roster], Roster]
+Change = Callable[[Roster], Roster]  # never a lambda, so that a gallery can be pickled for another process
 
 
 class Gallery:
@@ -67,7 +69,7 @@ class Gallery:
         """Add (name, photo) pairs. A photo without exactly one usable face is skipped with a warning."""
         self._refuse_if_imported()
         entries, report = portraits_of(labelled, cropped)
-        self._change(lambda roster: roster.adding(entries))
+        self._change(partial(Roster.adding, entries=entries))
         return report
 
     def forget(self, name: str) -> None:
@@ -77,7 +79,7 @@ class Gallery:
         if name not in self.names:
             hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, self.names, 1))
             raise InputError(f"Nobody called {name} is enrolled.{hint}")
-        self._change(lambda roster: roster.without(name))
+        self._change(partial(Roster.without, name=name))
 
     def use(self, method: Method | None = None, components: int | None = None, threshold: float | None = None) -> None:
         """Choose the method, the number of eigenfaces, or a distance threshold in place of the fitted one.
@@ -93,11 +95,11 @@ class Gallery:
         if self._imported and threshold and not (method or components):
             self._adopt(replace(self._stored, recogniser=replace(self._imported, threshold=threshold)))
         elif method:
-            self._change(lambda roster: Roster(roster.entries, method, components, threshold))
-        elif components or threshold:
-            self._change(
-                lambda roster: replace(roster, components=components or roster.components, threshold=threshold)
-            )
+            self._change(partial(replace, method=method, components=components, threshold=threshold))
+        elif components:
+            self._change(partial(replace, components=components, threshold=threshold))
+        elif threshold:
+            self._change(partial(replace, threshold=threshold))
 
     def identify(self, photo: Photo, *, cropped: bool = False) -> list[Identity]:
         """Each face in a photo. With `cropped` there is always one."""
@@ -106,9 +108,9 @@ class Gallery:
             return self.identify_crops([grey])
         return identify_faces(self.recogniser(), grey, face_reader().find(grey))
 
-    def identify_crops(self, photos: Sequence[Photo]) -> list[Identity]:
+    def identify_crops(self, photos: Photo | Iterable[Photo]) -> list[Identity]:
         """One answer for each picture that is already just a face. Many at once cost less each."""
-        return identify_crops(self.recogniser(cropped=True), [grey_photo(photo) for photo in photos], face_reader)
+        return identify_crops(self.recogniser(cropped=True), list(map(grey_photo, each_of(photos))), face_reader)
 
     def recogniser(self, *, cropped: bool = False) -> Recogniser:
         """The fitted model. Pictures are compared as they were framed only if `Roster.is_as_framed`."""

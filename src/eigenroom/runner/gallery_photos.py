@@ -7,23 +7,16 @@ from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
-from eigenroom.arrays import Pixels
 from eigenroom.errors import InputError
 from eigenroom.faces.names.identification import sole_portrait
 from eigenroom.faces.names.portraits import Portrait
 from eigenroom.faces.names.roster import Entry, clean_name
 from eigenroom.faces.network import NetworkReader
 from eigenroom.faces.reader import FaceReader
-from eigenroom.records.pictures import grey_of
 from eigenroom.runner.batches import in_order
-from eigenroom.storage.photos import read_grey
+from eigenroom.storage.photos import File, Photo, grey_photo, read_grey
 
 PHOTOS_AT_ONCE, LEAST_TO_SHARE = 128, 16
-File = str | PathLike[str]
-Photo = Pixels | File
-"""An 8-bit RGB or grey array, or a file."""
 Outcome = tuple[str, str, Portrait | str | InputError]  # a name, a photo, and its portrait or why there is none
 log = logging.getLogger(__name__)
 
@@ -53,19 +46,6 @@ def portraits_of(labelled: Iterable[tuple[str, Photo]], cropped: bool) -> tuple[
     return entries, report
 
 
-def each_of(photos: Photo | Iterable[Photo]) -> Iterable[Photo]:
-    """One photo, several, or a stack of them in one array."""
-    if isinstance(photos, str | PathLike):
-        return [photos]
-    if isinstance(photos, np.ndarray) and photos.dtype.kind not in "OU":
-        return [photos] if photos.ndim < 3 or (photos.ndim == 3 and photos.shape[2] <= 4) else photos
-    return photos
-
-
-def grey_photo(photo: Photo) -> Pixels:
-    return read_grey(Path(photo)) if isinstance(photo, str | PathLike) else grey_of(photo)
-
-
 @cache
 def face_reader() -> FaceReader:
     """Loaded on first use: cropped pictures seldom need it."""
@@ -85,7 +65,7 @@ def _outcomes(labelled: Iterable[tuple[str, Photo]], cropped: bool) -> Iterator[
         if isinstance(photo, str | PathLike):
             waiting.append((clean_name(name), photo))
         else:
-            yield clean_name(name), f"Picture {number}", sole_portrait(grey_of(photo), cropped, face_reader)
+            yield clean_name(name), f"Picture {number}", sole_portrait(grey_photo(photo), cropped, face_reader)
         if len(waiting) == PHOTOS_AT_ONCE:
             yield from of_waiting()
     yield from of_waiting()

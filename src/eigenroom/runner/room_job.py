@@ -10,6 +10,7 @@ from eigenroom.room import Room
 from eigenroom.runner.device_rig import DeviceRig
 from eigenroom.runner.room_run import RoomRun
 from eigenroom.runner.thread_pool import opencv_on_one_thread
+from eigenroom.storage.photos import is_one_photo
 from eigenroom.storage.room_file import read_room
 
 
@@ -24,6 +25,8 @@ def run_room(room: Room | str | Path, images: Iterable[Pixels] | None = None, fp
     if images is not None:
         if room.wide is None or not fps > 0:
             raise InputError("Images need a room with a [wide] camera, and a frame rate above 0.")
+        if is_one_photo(images):
+            raise InputError("`images` takes a sequence of arrays, one for each frame.")
         room = room.model_copy(update={"active": None})
     with opencv_on_one_thread(), RoomRun(room, DeviceRig(room) if images is None else _ArrayRig(images, fps)) as run:
         for result in run:

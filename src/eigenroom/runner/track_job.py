@@ -1,11 +1,9 @@
 """People in videos, with no room around them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-
-import cv2
 
 from eigenroom.attention import Audience
 from eigenroom.devices.video_file import VideoFile
@@ -14,10 +12,11 @@ from eigenroom.pipeline.people import PeopleTracker
 from eigenroom.records import Event, Frame, Record
 from eigenroom.records.pictures import Picture
 from eigenroom.room import Attention, Tracking
-from eigenroom.runner.batches import in_order
+from eigenroom.runner.batches import Files, each_file, in_order
 from eigenroom.runner.cameras import calibrated_camera_for
 from eigenroom.runner.readers import load_reader
 from eigenroom.runner.thread_pool import opencv_on_one_thread
+from eigenroom.storage.masks import write_mask
 from eigenroom.storage.photos import is_photo, read_grey
 
 
@@ -40,21 +39,22 @@ def track(
     """
     camera_for = calibrated_camera_for(Path(camera)) if camera else None
     tracker = PeopleTracker(Tracking(), camera_for, cache(lambda: load_reader(None, None)))
+    name = str(video).encode(errors="replace").decode()  # a file name need not be text, and a room's must
     audience = Audience(None, Attention())
     for frame in _frames(Path(video), fps):
         people, events = audience.step(frame.time_s, tracker.step(frame), {}, {})
         events += [Event("warning", message=text) for text in tracker.warnings]
+        picture = frame.picture
         if masks:
-            Path(masks).mkdir(parents=True, exist_ok=True)
-            Path(masks, f"{frame.number:06}.png").write_bytes(cv2.imencode(".png", tracker.mask())[1].tobytes())
-        yield Record(str(video), frame.number, frame.time_s, None, people, None, tuple(events))
+            write_mask(Path(masks), frame.number, tracker.mask(picture.input_size_px or picture.size_px))
+        yield Record(name, frame.number, frame.time_s, None, picture.people_in_input(people), None, tuple(events))
 
 
 def track_many(
-    videos: Iterable[str | Path], camera: str | Path | None = None, fps: float | None = None, jobs: int = -1
+    videos: Files, camera: str | Path | None = None, fps: float | None = None, jobs: int = -1
 ) -> Iterator[Record | Unreadable]:
     """`track` for each video, side by side, with the records in input order."""
-    return in_order(partial(_track_or_report, camera=camera, fps=fps), list(videos), jobs)
+    return in_order(partial(_track_or_report, camera=camera, fps=fps), each_file(videos), jobs)
 
 
 def _track_or_report(video: str | Path, camera: str | Path | None, fps: float | None) -> Iterator[Record | Unreadable]:

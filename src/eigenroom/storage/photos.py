@@ -1,8 +1,10 @@
 """Photos as people have them, and the folders that they lie in."""
 
+import logging
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +12,16 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from eigenroom.arrays import Pixels
 from eigenroom.errors import InputError
-from eigenroom.records.pictures import MAX_PIXELS, check_size
+from eigenroom.records.pictures import MAX_PIXELS, check_size, grey_of
 
 PHOTO_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".jfif", ".jpe", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".pnm", ".ppm"}
     | {".heic", ".tif", ".tiff", ".webp"}  # HEIC is listed so that it gets a message rather than silence
 )
 BACKDROP = (128, 128, 128, 255)
+File = str | PathLike[str]
+Photo = Pixels | Image.Image | File
+"""An 8-bit RGB or grey array, a Pillow image, or a file."""
 
 
 def is_photo(path: Path) -> bool:
@@ -28,11 +33,32 @@ def files_in(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> Iterat
     for path in sorted(folder.iterdir()):
         if path.name.startswith(".") or path.name == "__MACOSX":
             continue
-        if path.is_dir():
-            if not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
-                yield from files_in(path, suffixes)
-        elif path.suffix.lower() in suffixes:
-            yield path
+        try:
+            if path.is_dir():
+                if not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
+                    yield from files_in(path, suffixes)
+            elif path.suffix.lower() in suffixes:
+                yield path
+        except PermissionError:
+            logging.getLogger(__name__).warning("%s was skipped: permission was denied.", path)
+
+
+def each_of(photos: Photo | Iterable[Photo]) -> Iterable[Photo]:
+    """One photo, several, or a stack of them in one array."""
+    return [photos] if is_one_photo(photos) else photos  # type: ignore[list-item, return-value]
+
+
+def is_one_photo(photos: object) -> bool:
+    if isinstance(photos, np.ndarray):
+        return photos.dtype.kind not in "OU" and (photos.ndim < 3 or (photos.ndim == 3 and photos.shape[2] <= 4))
+    return isinstance(photos, str | PathLike | Image.Image)
+
+
+def grey_photo(photo: Photo) -> Pixels:
+    if isinstance(photo, Image.Image):
+        check_size(*photo.size, "The image")
+        return grey_of(_as_grey(ImageOps.exif_transpose(photo)))
+    return read_grey(Path(photo)) if isinstance(photo, str | PathLike) else grey_of(photo)
 
 
 def read_grey(path: Path) -> Pixels:
@@ -40,14 +66,18 @@ def read_grey(path: Path) -> Pixels:
     with _opened(path) as image:
         image.draft("L", None)  # a JPEG then skips its colour
         ImageOps.exif_transpose(image, in_place=True)
-        if image.mode.startswith(("I", "F")):
-            # Cameras put 10, 12 or 16 bits into these, and Pillow's own conversion clips at 255.
-            deep = np.asarray(image, np.float32).clip(0)
-            return np.asarray(np.rint(deep * (255 / max(float(deep.max()), 1e-9))), np.uint8)
-        if image.has_transparency_data:
-            flat = Image.alpha_composite(Image.new("RGBA", image.size, BACKDROP), image.convert("RGBA"))
-            return np.asarray(flat.convert("L"))
-        return np.asarray(image if image.mode == "L" else image.convert("L"))
+        return _as_grey(image)
+
+
+def _as_grey(image: Image.Image) -> Pixels:
+    if image.mode.startswith(("I", "F")):
+        # Cameras put 10, 12 or 16 bits into these, and Pillow's own conversion clips at 255.
+        deep = np.asarray(image, np.float32).clip(0)
+        return np.asarray(np.rint(deep * (255 / max(float(deep.max()), 1e-9))), np.uint8)
+    if image.has_transparency_data:
+        flat = Image.alpha_composite(Image.new("RGBA", image.size, BACKDROP), image.convert("RGBA"))
+        return np.asarray(flat.convert("L"))
+    return np.asarray(image if image.mode == "L" else image.convert("L"))
 
 
 @contextmanager

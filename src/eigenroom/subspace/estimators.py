@@ -26,6 +26,11 @@ FLOAT_TYPES = [np.float64, np.float32]
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
+    def _check_components(self) -> None:
+        count = self.n_components
+        if count is not None and not (isinstance(count, int | np.integer) and count >= 0):
+            raise InputError(f"n_components is {count!r}; give a whole number of eigenvectors.")
+
     def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         samples: Floats = validate_data(self, X, dtype=FLOAT_TYPES, reset=False)
@@ -50,6 +55,7 @@ class EigenspaceDensity(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Esti
 
     def fit(self, X: ArrayLike, y: object = None, groups: ArrayLike | None = None) -> Self:
         """Learn from (n, N) samples. Those that share one of the (n,) `groups` are left out together."""
+        self._check_components()
         samples = validate_data(self, X, dtype=FLOAT_TYPES)
         self.model_ = Density.fit(samples, self.n_components, _numbered(groups, samples))
         space = self.model_.space
@@ -108,6 +114,7 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _learn_classes(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Indices]:
+        self._check_components()
         samples, names = validate_data(self, X, y, dtype=FLOAT_TYPES)
         check_classification_targets(names)
         self.classes_, labels = np.unique(names, return_inverse=True)

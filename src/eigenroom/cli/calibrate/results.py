@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from eigenroom.calibration.wide_fit import WideFit, placement_of
-from eigenroom.cli.console import say
+from eigenroom.cli.console import say, show
 from eigenroom.errors import InputError
 from eigenroom.runner.setup.files import first_picture, write_grid
 from eigenroom.runner.setup.reports import Report, wide_report
@@ -47,7 +47,7 @@ def check_replaceable(output: Path | None) -> None:
 
 def announce(report: Report) -> None:
     """Print a fit, and end the command if it was refused."""
-    print(json.dumps(report, allow_nan=False), flush=True)
+    show(json.dumps(report, allow_nan=False))
     if refusal := report.get("refusal"):
         raise InputError(f"Refused, so nothing was saved. {refusal}")
     if caution := report.get("caution"):

@@ -1,12 +1,11 @@
 """`eigenroom faces identify`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from eigenroom.cli.console import JobsOption, OutputOption, check_not_input, new_app, progress, record_lines, say
+from eigenroom.cli.console import JobsOption, OutputOption, check_not_input, new_app, progress, write_answers
 from eigenroom.cli.faces.options import (
     ComponentsOption,
     CroppedOption,
@@ -14,7 +13,6 @@ from eigenroom.cli.faces.options import (
     MethodOption,
     ThresholdOption,
 )
-from eigenroom.errors import InputError
 from eigenroom.runner.gallery import Gallery
 from eigenroom.runner.gallery_job import identity_records
 from eigenroom.runner.pose_job import sources_in
@@ -42,11 +40,4 @@ def identify(
         check_not_input(output, [path, *map(Path, sources)])
     total = len(sources) if cropped or all(is_photo(Path(source)) for source in sources) else None
     records = identity_records(gallery, sources, cropped, jobs or -1)
-    failed = False
-    with record_lines(output) as write:
-        for record in progress(records, "Identifying", total):
-            write(json.dumps(record))
-            if "error" in record:
-                say(f"eigenroom: {record['error']}")
-                failed = True
-    raise typer.Exit(InputError.exit_status if failed else 0)
+    write_answers(progress(records, "Identifying", total), output)

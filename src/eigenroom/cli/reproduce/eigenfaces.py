@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eigenroom.cli.console import check_not_input, new_app, progress, say
+from eigenroom.cli.console import check_not_input, new_app, progress, say, show
 from eigenroom.cli.faces.options import PictureOption
 from eigenroom.experiments.eigenfaces import comparison, plot, protocol, sittings
 from eigenroom.runner.gallery_figures import picture_format, save_figure
@@ -38,8 +38,8 @@ def reproduce(
         framing = "as cropped" if cropped else "found and aligned"
         source = f"{len(people)} people, {framing}; light, angle and size are altered digitally"
     outcomes = protocol.outcomes(people)
-    print(f"Eigenfaces on {source}.\n\n{protocol.table(outcomes)}\n", flush=True)
+    show(f"Eigenfaces on {source}.\n\n{protocol.table(outcomes)}\n")
     accuracies = comparison.accuracies(people, seed, aligned=not cropped)
-    print(comparison.table(accuracies))
+    show(comparison.table(accuracies))
     save_figure(plot.figure_of(outcomes, accuracies, source), output)
     say(f"The plot is in {output}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eigenroom.cli.console import new_app, progress, say
+from eigenroom.cli.console import new_app, progress, say, show
 from eigenroom.errors import InputError
 from eigenroom.experiments import figure8
 
@@ -26,6 +26,6 @@ def reproduce(
         raise InputError(f"{output} cannot be written. Give a .png, .svg or .pdf file in a folder that exists.")
     trials = list(figure8.trials([ms / 1000 for ms in delay_ms or DELAYS_MS], seed))
     traces = [figure8.run_trial(trial) for trial in progress(trials, "Following", len(trials))]
-    print(figure8.table(traces))
+    show(figure8.table(traces))
     figure8.draw(traces, output)
     say(f"The plot is in {output}.")

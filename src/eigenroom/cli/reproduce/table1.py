@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eigenroom.cli.console import new_app, progress, say
+from eigenroom.cli.console import new_app, progress, say, show
 from eigenroom.cli.faces.options import PictureOption
 from eigenroom.experiments.table1 import plot, pointing04, protocol, tables
 from eigenroom.runner.gallery_figures import picture_format, save_figure
@@ -26,14 +26,14 @@ def reproduce(
     picture_format(output)
     photos = pointing04.photos_in(data) if data else []
     outcomes = [protocol.run_seed(each) for each in progress(range(seed, seed + seeds), "Simulating users", seeds)]
-    print(f"SIMULATED: {seeds} generated user(s) in a rendered room. Only the published column is of a real person.\n")
-    print(f"{tables.matrices(outcomes)}\n\n{tables.comparison(outcomes)}", flush=True)
+    show(f"SIMULATED: {seeds} generated user(s) in a rendered room. Only the published column is of a real person.\n")
+    show(f"{tables.matrices(outcomes)}\n\n{tables.comparison(outcomes)}")
     save_figure(plot.eigenfaces_figure(outcomes[0].published_model), output)
     if photos:
         answers = progress(
             pointing04.answers(photos, protocol.METHODS), "Reading photos", len(photos) * len(protocol.METHODS)
         )
-        print(f"\n{tables.real(list(answers))}")
+        show(f"\n{tables.real(list(answers))}")
     else:
         say("\nFor a figure on real photos, name a folder that holds Pointing'04: eigenroom reproduce table1 FOLDER")
     say(f"The eigenfaces are in {output}.")

@@ -20,7 +20,7 @@ class Manifest(Struct):
     version: int
 
 
-class Shot(Struct):
+class Shot(Struct, omit_defaults=True):
     """A frame, less its picture, and where that is."""
 
     number: Annotated[int, Meta(ge=0)]
@@ -29,6 +29,7 @@ class Shot(Struct):
     size_px: tuple[Side, Side]  # the video's sides are rounded up to even
     part: Annotated[int, Meta(gt=0, le=10**6)]  # a change of size starts a new video
     stamp_ms: int  # in that video
+    input_size_px: tuple[Side, Side] | None = None
 
 
 class Step(Struct, omit_defaults=True):

@@ -35,7 +35,8 @@ class VideoWriter:
         coded = _video_frame(frame.picture)
         coded.pts, coded.time_base = self._stamp_ms, MILLISECOND
         self._container.mux(self._stream.encode(coded))
-        return Shot(frame.number, frame.time_s, frame.utc, self._size_px, self._part, self._stamp_ms)
+        input_size_px = frame.picture.input_size_px
+        return Shot(frame.number, frame.time_s, frame.utc, self._size_px, self._part, self._stamp_ms, input_size_px)
 
     def close(self) -> None:
         container, self._container = self._container, None
@@ -75,7 +76,8 @@ class VideoReader:
         whole = picture_of(coded)
         if whole.size_px != (width + width % 2, height + height % 2):
             return None
-        return Frame(shot.number, shot.time_s, Picture(whole.y[:height, :width], whole.u, whole.v), shot.utc)
+        picture = Picture(whole.y[:height, :width], whole.u, whole.v, shot.input_size_px)
+        return Frame(shot.number, shot.time_s, picture, shot.utc)
 
     def close(self) -> None:
         self._frames, self._next = iter(()), None
