@@ -106,6 +106,12 @@ def test_a_visitor_is_kept_through_a_change_and_leaves_nothing_behind(situation)
     assert not room.warnings
 
 
+def test_a_fade_from_black_is_no_bump():
+    room = watched(situations.world(light_over_time=lambda time_s: min(1, max(0.01, 3 * (time_s - 0.3)))), 2)
+    assert not room.warnings
+    assert not room.ids
+
+
 def test_a_blackout_loses_nobody():
     room = watched(*situations.blackout(SEED))
     assert_tracked(room, 1)

@@ -83,16 +83,16 @@ def test_the_shape_of_pixels_may_change_midway(ffmpeg, clean, tmp_path):
     assert [frame.picture.size_px for frame in frames(tmp_path / "joined.ts")] == [(320, 180)] * 40
 
 
-@pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_a_phone_clip_is_turned_as_ffmpeg_turns_it(ffmpeg, clean, degrees):
+@pytest.mark.parametrize(("degrees", "mirror"), [(90, 1), (180, 1), (270, 1), (0, -1), (90, -1), (180, -1), (270, -1)])
+def test_a_phone_clip_is_turned_as_ffmpeg_turns_it(ffmpeg, clean, degrees, mirror):
     tagged = ffmpeg("tagged.mp4", "-i", clean, "-c", "copy")
     data = bytearray(tagged.read_bytes())
     cosine, sine = (round(f(np.radians(degrees))) << 16 for f in (np.cos, np.sin))
     matrix_at = data.index(b"tkhd") + 44
-    data[matrix_at : matrix_at + 20] = np.array([cosine, sine, 0, -sine, cosine], ">i4").tobytes()
+    data[matrix_at : matrix_at + 20] = np.array([cosine, sine, 0, -sine * mirror, cosine * mirror], ">i4").tobytes()
     tagged.write_bytes(data)
     upright = ffmpeg("upright.mp4", "-i", tagged, "-crf", 5)
-    assert frames(tagged)[0].picture.size_px == ((320, 180) if degrees == 180 else (180, 320))
+    assert frames(tagged)[0].picture.size_px == ((320, 180) if degrees % 180 == 0 else (180, 320))
     assert_same_scene(tagged, upright)
 
 
@@ -127,6 +127,23 @@ def test_a_variable_rate_keeps_its_times_unless_overridden(ffmpeg, clean):
     uneven = ffmpeg("uneven.mkv", "-i", clean, "-vf", "select='not(between(n,2,5))'", "-vsync", "vfr")
     assert [frame.time_s for frame in frames(uneven)[:4]] == pytest.approx([0, 0.1, 0.6, 0.7])
     assert [frame.time_s for frame in frames(uneven, fps=5)[:3]] == pytest.approx([0, 0.2, 0.4])
+
+
+def test_a_long_pause_counts(ffmpeg, clean):
+    paused = ffmpeg("paused.mkv", "-i", clean, "-vf", "setpts='PTS+gte(N,2)*300/TB'", "-vsync", "vfr")
+    assert [frame.time_s for frame in frames(paused)[:4]] == pytest.approx([0, 0.1, 300.2, 300.3])
+
+
+def test_the_shape_of_pixels_may_change_at_one_size(ffmpeg, clean, tmp_path):
+    parts = [ffmpeg(f"{n}.ts", "-i", clean, "-vf", f"setsar={n}", "-c:v", "libx264", "-bf", 0) for n in (1, 2)]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert [frame.picture.size_px[0] for frame in frames(tmp_path / "joined.ts")] == [320] * 20 + [640] * 20
+
+
+def test_a_thumbnail_before_the_video_is_passed_over(ffmpeg, clean):
+    cover = ffmpeg("cover.jpg", "-i", clean, "-frames:v", 1, "-s", "64x36")
+    options = "-map 0 -map 1 -c copy -disposition:v:0 0 -disposition:v:1 default"
+    assert_same_scene(ffmpeg("covered.mkv", "-i", cover, "-i", clean, *options.split()), clean)
 
 
 def test_a_size_change_and_restarting_timestamps_midway(ffmpeg, clean, tmp_path):

@@ -11,6 +11,7 @@ from eigenroom.bodies.planes import edges
 
 LEAST_MOVE_PX = 0.7
 LEAST_CORNERS = 10
+FLAT_LEVELS = 2.0  # a picture with less spread, as at the start of a fade, has only noise for corners
 SAME_VIEW = 0.25  # the correlation of edges below which two pictures show different things
 
 
@@ -32,7 +33,7 @@ class Bump:
 def bump_between(before: Pixels, now: Pixels, room: Pixels) -> Bump | None:
     """Compares two grey pictures where `room` is set."""
     corners = cv2.goodFeaturesToTrack(before, 80, 0.02, 12, mask=room)
-    if corners is None or len(corners) < LEAST_CORNERS:
+    if corners is None or len(corners) < LEAST_CORNERS or before.std() < FLAT_LEVELS:
         return None
     lines = [np.sqrt(cv2.blur(edges(picture), (3, 3)), dtype=np.float32) for picture in (before, now)]
     start = corners + np.array(cv2.phaseCorrelate(lines[0].copy(), lines[1].copy())[0], np.float32)

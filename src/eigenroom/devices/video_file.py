@@ -5,17 +5,19 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import av
+from av.format import Flags
 
-from eigenroom.devices.decoding import picture_of
+from eigenroom.devices.decoding import is_mirrored, picture_of
 from eigenroom.errors import InputError
-from eigenroom.records import Frame
+from eigenroom.records import Frame, Picture
 from eigenroom.records.pictures import check_size
 
 USUAL_FPS = 25.0
-LONGEST_GAP_S = 60.0
+LONGEST_GAP_S = 60.0  # in formats whose stamps may jump, such as MPEG-TS
+LONGEST_PAUSE_S = 7 * 24 * 3600.0  # in the others, as when a camera records only motion
 FINE_PIXELS = 1280 * 720  # from this size on, a coded block's edge is much smaller than anything that is looked at
 LONGEST_RUN, RUN_PIXELS = 8, 20_000_000
 log = logging.getLogger(__name__)
@@ -53,17 +55,15 @@ class VideoFile:
 
     def __iter__(self) -> Iterator[Frame]:
         number, time_s, last_stamp_s = -1, 0.0, None
-        decoder, declared = self._stream.codec_context, self._stream.sample_aspect_ratio
-        first_size_px = decoder.width, decoder.height
-        for number, frame in enumerate(self._decoded()):
-            # The container may correct the shape of the pixels, but knows nothing of a change of size.
-            aspect = declared if (frame.width, frame.height) == first_size_px else decoder.sample_aspect_ratio
+        may_jump = self._container.format.flags & Flags.ts_discont.value
+        longest_gap_s = LONGEST_GAP_S if may_jump else LONGEST_PAUSE_S
+        for number, (frame, picture) in enumerate(self._as_shown()):
             stamp_s = None if self._even or frame.pts is None else frame.time
             gap_s = 0.0 if stamp_s is None or last_stamp_s is None else stamp_s - last_stamp_s
             if number:
-                time_s += gap_s if 0 < gap_s < LONGEST_GAP_S else 1 / self.fps
+                time_s += gap_s if 0 < gap_s < longest_gap_s else 1 / self.fps
             last_stamp_s = stamp_s
-            yield Frame(number, round(time_s, 9), picture_of(frame, float(aspect or 0)))
+            yield Frame(number, round(time_s, 9), picture)
         if number < 0:
             raise InputError(f"{self.path} holds no frame that can be decoded.")
 
@@ -79,7 +79,7 @@ class VideoFile:
                     yield run.popleft()
 
     def _video_stream(self) -> av.VideoStream:
-        stream = next(iter(self._container.streams.video), None)
+        stream = cast("av.VideoStream | None", self._container.streams.best("video"))  # the first may be a thumbnail
         if stream is None or stream.codec_context is None or stream.codec_context.name == "ansi":  # text files
             raise InputError(f"{self.path} holds no video that can be decoded.")
         decoder = stream.codec_context
@@ -89,6 +89,18 @@ class VideoFile:
             # Saves a tenth. No frame is predicted from those that go unsmoothed, so the error cannot build up.
             decoder.options = {"skip_loop_filter": "noref"}
         return stream
+
+    def _as_shown(self) -> Iterator[tuple[av.VideoFrame, Picture]]:
+        """The container may correct the codec's shape of a pixel, but knows nothing of a change midway."""
+        decoder, aspect = self._stream.codec_context, self._stream.sample_aspect_ratio
+        coded, mirrored = None, False
+        for frame in self._decoded():
+            if coded is None:
+                coded, mirrored = decoder.sample_aspect_ratio, is_mirrored(frame)
+            # The decoder can be a few frames ahead.
+            if coded != decoder.sample_aspect_ratio and (frame.width, frame.height) == (decoder.width, decoder.height):
+                coded = aspect = decoder.sample_aspect_ratio
+            yield frame, picture_of(frame, float(aspect or 0), mirrored)
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
         """Skips corrupt packets, and gives what there is of a file that was cut off."""
