@@ -86,12 +86,13 @@ def test_the_masks_of_two_videos_are_not_mixed(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["000000.png", "000001.png"]
 
 
-@pytest.mark.parametrize(("name", "picture"), [("000000.png", MASK // 2), ("000001.png", MASK)])
-def test_masks_replace_no_other_pictures(tmp_path, name, picture):
-    Image.fromarray(picture).save(tmp_path / name)
+@pytest.mark.parametrize("name", ["000000.png", "000007.png"])
+def test_masks_replace_no_other_pictures(tmp_path, name):
+    write_mask(tmp_path, 0, MASK)
+    Image.fromarray(~MASK).save(tmp_path / name)
     with pytest.raises(package.InputError, match="another folder"):
         write_mask(tmp_path, 0, MASK)
-    assert (np.asarray(Image.open(tmp_path / name)) == picture).all()
+    assert (np.asarray(Image.open(tmp_path / name)) == ~MASK).all()
 
 
 def test_a_closed_sub_folder_does_not_end_the_search(tmp_path, monkeypatch, caplog):
@@ -115,6 +116,12 @@ def test_a_photo_reads_the_same_however_it_is_given(photo, tmp_path):
     for given in (photo, str(photo), image, image.quantize(256), Image.open(tmp_path / "phone.png")):
         [face] = package.read_pose(given)
         assert (*face.box, face.yaw_deg) == pytest.approx((*expected.box, expected.yaw_deg), abs=2)
+
+
+def test_a_torn_pillow_image_is_bad_input(photo, tmp_path):
+    (tmp_path / "torn.jpg").write_bytes(photo.read_bytes()[:900])
+    with pytest.raises(package.InputError, match="truncated"):
+        package.read_pose(Image.open(tmp_path / "torn.jpg"))
 
 
 def test_a_gallery_takes_one_picture_and_can_be_pickled(photo):

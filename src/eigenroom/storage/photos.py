@@ -56,14 +56,16 @@ def is_one_photo(photos: object) -> bool:
 
 def grey_photo(photo: Photo) -> Pixels:
     if isinstance(photo, Image.Image):
-        check_size(*photo.size, "The image")
-        return grey_of(_as_grey(ImageOps.exif_transpose(photo)))
+        with _failures_explained("The image"):
+            check_size(*photo.size, "The image")
+            return grey_of(_as_grey(ImageOps.exif_transpose(photo)))
     return read_grey(Path(photo)) if isinstance(photo, str | PathLike) else grey_of(photo)
 
 
 def read_grey(path: Path) -> Pixels:
     """A photo as upright 8-bit grey, (height, width)."""
-    with _opened(path) as image:
+    with _failures_explained(str(path)), Image.open(path) as image:
+        check_size(*image.size, str(path))
         image.draft("L", None)  # a JPEG then skips its colour
         ImageOps.exif_transpose(image, in_place=True)
         return _as_grey(image)
@@ -81,16 +83,15 @@ def _as_grey(image: Image.Image) -> Pixels:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _failures_explained(source: str) -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-            check_size(*image.size, str(path))
-            yield image
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except InputError:
         raise
     except Image.DecompressionBombError:
-        raise InputError(f"{path} is over {MAX_PIXELS // 10**6} megapixels. Scale it down.") from None
+        raise InputError(f"{source} is over {MAX_PIXELS // 10**6} megapixels. Scale it down.") from None
     except UnidentifiedImageError:
-        raise InputError(f"{path} is not a picture that can be read. Save it as JPEG or PNG.") from None
+        raise InputError(f"{source} is not a picture that can be read. Save it as JPEG or PNG.") from None
     except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+        raise InputError(f"{source} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
