@@ -250,3 +250,14 @@ def test_the_command_draws_a_rooms_own_zones_and_spares_its_inputs(eigenroom, tm
     eigenroom("report", records, records, "--room", room, "-o", tmp_path / "a.html")
     zones = pd.read_csv(tmp_path / "a-zones.csv")
     assert dict(zip(zones["zone"], zones["time_s"], strict=True)) == {"left": 1.0, "centre": 0.0, "right": 0.0}
+
+
+def test_two_rooms_of_one_name_are_refused_but_many_restarts_are_not(tmp_path):
+    def tallied(records):
+        (tmp_path / "all.jsonl").write_text("".join(record.to_json() + "\n" for record in records))
+        return tally_rooms([read_records(tmp_path / "all.jsonl")])
+
+    one = list(story((10, {1: "left"})))
+    with pytest.raises(InputError, match='several rooms named "lab"'):
+        tallied(record for pair in zip(one[50:], one, strict=False) for record in pair)
+    assert tallied(one[:5] * 50)[0].runs == 50

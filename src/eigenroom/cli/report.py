@@ -26,11 +26,15 @@ def report(
     from eigenroom.experiments.report.summary import RoomSummary
     from eigenroom.experiments.report.tables import write_tables
     from eigenroom.experiments.report.tally import tally_rooms
+    from eigenroom.room import Screen
     from eigenroom.storage.records_file import read_records
     from eigenroom.storage.room_file import read_room
 
     _check_paths(records, output)
-    screens = {settings.name: settings.screen for settings in map(read_room, room or ())}
+    screens: dict[str, Screen | None] = {}
+    for settings in map(read_room, room or ()):
+        if screens.setdefault(settings.name, settings.screen) != settings.screen:
+            raise InputError(f'Two rooms are named "{settings.name}", so their records cannot be told apart.')
     once_each = {path.resolve(): path for path in records}.values()
     tallies = tally_rooms(map(read_records, once_each))
     if strangers := sorted(screens.keys() - {tally.name for tally in tallies}):

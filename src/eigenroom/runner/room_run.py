@@ -12,7 +12,7 @@ from eigenroom.outputs import open_outputs
 from eigenroom.pipeline.whole import Pipeline
 from eigenroom.records import Health, Request, Result
 from eigenroom.room import Room
-from eigenroom.runner.cameras import wide_camera_for
+from eigenroom.runner.plausibility import checked_camera_for
 from eigenroom.runner.readers import load_reader
 from eigenroom.runner.rig import Rig
 from eigenroom.runner.trouble import reporting_trouble
@@ -28,7 +28,7 @@ def pipeline_for(room: Room) -> Pipeline:
         from eigenroom.runner.gallery import load_namer
 
         namer = load_namer(room)
-    camera_for = wide_camera_for(room.wide) if room.wide else None
+    camera_for = checked_camera_for(room)
     return Pipeline(room, load_reader(room.pose.method, room.pose.model, room), camera_for, namer)
 
 

@@ -11,6 +11,7 @@ from eigenroom.storage.records_file import StoredRecord
 LONGEST_FRAME_S = 5.0  # a longer gap is an outage, unless such gaps are the rule, as in a time-lapse
 LONGEST_REPEAT_S = 2.0  # a broker may deliver the last few records again
 MOST_ROOMS = 1000
+MOST_MIXED_RESTARTS = 20  # in a row
 
 
 class RoomTally:
@@ -23,11 +24,14 @@ class RoomTally:
         self.timeline = Timeline(dated=_epoch_s(first) is not None)
         self._last, self._file = first, file
         self._step_s = self._gap_s = 0.0  # the last frame's length, and the last gap, which may have been an outage
+        self._mixed_restarts = 0
         self._begin_run(first)
 
     def add(self, record: StoredRecord, file: int) -> None:
         gap_s = record.time_s - self._last.time_s
         if (gap_s < 0 or file != self._file) and self._is_restart(record, gap_s, file):
+            if file == self._file:
+                self._refuse_if_mixed(record)
             self.finish()
             self._begin_run(record)
         elif gap_s > 0 or record.frame > self._last.frame or (gap_s == 0 and record != self._last):
@@ -48,6 +52,12 @@ class RoomTally:
         if file != self._file:
             return not (0 < gap_s <= LONGEST_FRAME_S and record.frame > self._last.frame)
         return gap_s < -LONGEST_REPEAT_S or (gap_s < 0 and record.frame <= self._first_frame)
+
+    def _refuse_if_mixed(self, record: StoredRecord) -> None:
+        """A room that restarts counts its frames anew. Two of one name seem to restart at ever later frames."""
+        self._mixed_restarts = self._mixed_restarts + 1 if record.frame > self._first_frame else 0
+        if self._mixed_restarts > MOST_MIXED_RESTARTS:
+            raise InputError(f'The records mix several rooms named "{self.name}". Give each a name of its own.')
 
     def _begin_run(self, first: StoredRecord) -> None:
         self.runs += 1

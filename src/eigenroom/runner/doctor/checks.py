@@ -13,10 +13,10 @@ from eigenroom.devices.supervisor import WATCHDOG_S
 from eigenroom.devices.video_file import VideoFile
 from eigenroom.errors import EigenroomError
 from eigenroom.records import Aim, Picture
-from eigenroom.room import Active, Room, Source, Wide
-from eigenroom.runner.cameras import wide_camera_for
+from eigenroom.room import Active, Room, Source
 from eigenroom.runner.doctor.findings import Finding, Level
 from eigenroom.runner.doctor.moves import try_moves
+from eigenroom.runner.plausibility import checked_camera_for
 
 FIRST_PICTURE_S = 6.0
 OPENING_BURST_S = 0.4  # a stream may open with stored frames, faster than it runs
@@ -32,7 +32,7 @@ def examine(room: Room, *, move: bool = False, seconds: float = 3.0) -> Iterator
         if room.wide:
             with closing(_Watch("wide camera", room.wide.source)) as wide:
                 yield from wide.findings(seconds)
-                yield from _lens_findings(room.wide, wide.picture)
+                yield from _lens_findings(room, wide.picture)
         if room.active is None:
             return
         video = None
@@ -104,10 +104,10 @@ class _Watch:
         return Finding(level, f"{self._name}: {text}")
 
 
-def _lens_findings(wide: Wide, picture: Picture | None) -> Iterator[Finding]:
+def _lens_findings(room: Room, picture: Picture | None) -> Iterator[Finding]:
     try:
-        camera_for = wide_camera_for(wide)
-        if picture:
+        camera_for = checked_camera_for(room)
+        if camera_for and picture:
             camera_for(*picture.size_px)
     except (EigenroomError, OSError) as error:
         yield Finding("problem", f"wide camera: {error}")
