@@ -62,7 +62,7 @@ class Pipeline:
         people, events = self._audience.step(frame.time_s, bodies, self._facings(close_ups), self._names)
         events += [Event("marker", label=ask.label) for ask in observation.requests if isinstance(ask, Marker)]
         events += [Event("warning", message=text) for text in (*self._people.warnings, *followed.warnings)]
-        people = frame.picture.people_in_input(people)
+        people = frame.picture.all_in_input(people)
         record = Record(self._name, frame.number, frame.time_s, frame.utc, people, followed.status, tuple(events))
         self._last = Result(
             observation, record, followed.command, bodies, tuple(close_ups), wide_camera, followed.subject

@@ -1,7 +1,8 @@
 """Pictures as decoders give them: brightness and colour apart, so that nothing is converted at full size."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import cv2
 import numpy as np
@@ -9,8 +10,10 @@ import numpy as np
 from eigenroom.arrays import Pixels
 from eigenroom.errors import InputError
 from eigenroom.records.published import Box, Person
+from eigenroom.records.sightings import Face
 
 MAX_PIXELS = 120_000_000
+Boxed = TypeVar("Boxed", Person, Face)
 
 
 def check_size(width_px: int, height_px: int, source: str) -> None:
@@ -71,8 +74,9 @@ class Picture:
         across, down = (given / own for given, own in zip(self.input_size_px, self.size_px, strict=True))
         return box[0] * across, box[1] * down, box[2] * across, box[3] * down
 
-    def people_in_input(self, people: tuple[Person, ...]) -> tuple[Person, ...]:
-        return tuple(replace(one, box=self.in_input(one.box)) for one in people) if self.input_size_px else people
+    def all_in_input(self, found: Iterable[Boxed]) -> tuple[Boxed, ...]:
+        """People or faces, with their boxes in the input's own pixels."""
+        return tuple(replace(one, box=self.in_input(one.box)) if self.input_size_px else one for one in found)
 
     def to_rgb(self, width_px: int | None = None) -> Pixels:
         """As (height, width, 3) RGB. With `width_px` it is scaled first, which costs far less than after."""

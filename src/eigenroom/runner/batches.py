@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from math import inf
 from numbers import Integral
-from pathlib import Path
 from threading import Event
 from time import monotonic
 from typing import TypeVar
@@ -18,13 +17,7 @@ from eigenroom.runner.spool import Spool
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 Job = Callable[[Task], Iterable[Answer]]
-Files = str | Path | Iterable[str | Path]
 ALONE_S = 2.0  # by default a job runs so long on one core: starting joblib would add over a twentieth to a shorter one
-
-
-def each_file(files: Files) -> list[str | Path]:
-    """A lone path would otherwise be taken letter by letter."""
-    return [files] if isinstance(files, str | Path) else list(files)
 
 
 def in_order(job: Job[Task, Answer], tasks: Sequence[Task], jobs: int = -1) -> Iterator[Answer]:

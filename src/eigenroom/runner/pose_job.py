@@ -1,7 +1,6 @@
 """Faces and head pose in arrays, photos, folders and videos."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
@@ -11,10 +10,10 @@ from eigenroom.errors import InputError
 from eigenroom.faces.reader import FaceReader
 from eigenroom.records import Face
 from eigenroom.records.published import plain
-from eigenroom.runner.batches import Files, each_file, in_order
+from eigenroom.runner.batches import in_order
 from eigenroom.runner.readers import load_reader
 from eigenroom.runner.thread_pool import opencv_on_one_thread
-from eigenroom.storage.photos import PHOTO_SUFFIXES, Photo, files_in, grey_photo, is_photo, read_grey
+from eigenroom.storage.photos import PHOTO_SUFFIXES, Photo, each_of, files_in, grey_photo, is_photo, read_grey
 
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".dv", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv"}
@@ -30,12 +29,15 @@ def read_pose(image: Photo, method: str | None = None, model: str | Path | None 
 
 
 def pose_records(
-    inputs: Files, method: str | None = None, model: str | Path | None = None, jobs: int = -1
+    inputs: str | Path | Iterable[str | Path],
+    method: str | None = None,
+    model: str | Path | None = None,
+    jobs: int = -1,
 ) -> Iterator[PoseRecord]:
     """One record per photo or video frame, in input order. One that cannot be read has an "error"."""
     _reader(method, model)  # a bad model fails here, once
     tasks: list[Sequence[str]] = []
-    for photos, run in groupby(sources_in(each_file(inputs)), lambda source: is_photo(Path(source))):
+    for photos, run in groupby(sources_in(each_of(inputs)), lambda source: is_photo(Path(source))):
         sources, size = list(run), PHOTOS_PER_TASK if photos else 1
         tasks += [sources[start : start + size] for start in range(0, len(sources), size)]
     return in_order(partial(_records, method, model), tasks, jobs)
@@ -71,7 +73,7 @@ def _records(method: str | None, model: str | Path | None, sources: Sequence[str
             yield {"source": source, "frame": frame, "faces": [], "error": str(error)}
 
 
-def _faces_by_frame(reader: FaceReader, path: Path) -> Iterator[list[Face]]:
+def _faces_by_frame(reader: FaceReader, path: Path) -> Iterator[Sequence[Face]]:
     if is_photo(path):
         yield reader.find(read_grey(path))
         return
@@ -83,9 +85,7 @@ def _faces_by_frame(reader: FaceReader, path: Path) -> Iterator[list[Face]]:
     follower = FaceFollower(reader)
     with opencv_on_one_thread(), VideoFile(path) as video:
         for frame in video.in_runs():
-            picture = frame.picture
-            faces = follower.step(picture.y, frame.time_s)
-            yield [replace(face, box=picture.in_input(face.box)) for face in faces] if picture.input_size_px else faces
+            yield frame.picture.all_in_input(follower.step(frame.picture.y, frame.time_s))
 
 
 def _published(face: Face) -> dict[str, Any]:

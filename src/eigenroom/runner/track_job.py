@@ -1,6 +1,6 @@
 """People in videos, with no room around them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -12,12 +12,12 @@ from eigenroom.pipeline.people import PeopleTracker
 from eigenroom.records import Event, Frame, Record
 from eigenroom.records.pictures import Picture
 from eigenroom.room import Attention, Tracking
-from eigenroom.runner.batches import Files, each_file, in_order
+from eigenroom.runner.batches import in_order
 from eigenroom.runner.cameras import calibrated_camera_for
 from eigenroom.runner.readers import load_reader
 from eigenroom.runner.thread_pool import opencv_on_one_thread
 from eigenroom.storage.masks import write_mask
-from eigenroom.storage.photos import is_photo, read_grey
+from eigenroom.storage.photos import each_of, is_photo, read_grey
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +47,17 @@ def track(
         picture = frame.picture
         if masks:
             write_mask(Path(masks), frame.number, tracker.mask(picture.input_size_px or picture.size_px))
-        yield Record(name, frame.number, frame.time_s, None, picture.people_in_input(people), None, tuple(events))
+        yield Record(name, frame.number, frame.time_s, None, picture.all_in_input(people), None, tuple(events))
 
 
 def track_many(
-    videos: Files, camera: str | Path | None = None, fps: float | None = None, jobs: int = -1
+    videos: str | Path | Iterable[str | Path],
+    camera: str | Path | None = None,
+    fps: float | None = None,
+    jobs: int = -1,
 ) -> Iterator[Record | Unreadable]:
     """`track` for each video, side by side, with the records in input order."""
-    return in_order(partial(_track_or_report, camera=camera, fps=fps), each_file(videos), jobs)
+    return in_order(partial(_track_or_report, camera=camera, fps=fps), list(each_of(videos)), jobs)
 
 
 def _track_or_report(video: str | Path, camera: str | Path | None, fps: float | None) -> Iterator[Record | Unreadable]:

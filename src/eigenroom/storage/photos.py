@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -22,6 +23,7 @@ BACKDROP = (128, 128, 128, 255)
 File = str | PathLike[str]
 Photo = Pixels | Image.Image | File
 """An 8-bit RGB or grey array, a Pillow image, or a file."""
+Given = TypeVar("Given", bound=Photo)
 
 
 def is_photo(path: Path) -> bool:
@@ -43,8 +45,8 @@ def files_in(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> Iterat
             logging.getLogger(__name__).warning("%s was skipped: permission was denied.", path)
 
 
-def each_of(photos: Photo | Iterable[Photo]) -> Iterable[Photo]:
-    """One photo, several, or a stack of them in one array."""
+def each_of(photos: Given | Iterable[Given]) -> Iterable[Given]:
+    """One photo or file, several, or a stack of photos in one array."""
     return [photos] if is_one_photo(photos) else photos  # type: ignore[list-item, return-value]
 
 
