@@ -3,6 +3,7 @@
 import getpass
 import socket
 import subprocess
+from secrets import token_hex
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
@@ -65,7 +66,7 @@ class Subscriber:
 
     def __init__(self, port, topic="#", login=None, ca_file=None):
         self.messages, subscribed = [], []
-        self.client = client = Client(CallbackAPIVersion.VERSION2)
+        self.client = client = Client(CallbackAPIVersion.VERSION2, token_hex(8))
         client.on_connect = lambda *_: client.subscribe(topic, qos=1)
         client.on_subscribe = lambda *_: subscribed.append(True)
         client.on_message = lambda _, __, message: self.messages.append((message.topic, message.payload.decode()))

@@ -77,6 +77,33 @@ def test_the_late_will_of_an_old_connection_is_put_right(broker, subscriber):
         until(lambda: subscriber.payloads(f"{LAB}/status") == ["online", "offline", "online"])
 
 
+def test_the_end_of_a_replay_beside_a_live_room_leaves_the_live_state(broker, subscriber):
+    with closing(open_outputs(room_with(broker.url))) as live:
+        live.send(result(person()))
+        subscriber.wait_for(f"{LAB}/count", "1")
+        open_outputs(room_with(broker.url)).close()
+        until(lambda: "offline" in subscriber.payloads(f"{LAB}/status"))
+        subscriber.wait_for(f"{LAB}/status", "online")
+        assert (subscriber.latest[f"{LAB}/occupancy"], subscriber.latest[f"{LAB}/count"]) == ("ON", "1")
+
+
+def test_a_removed_zone_loses_its_retained_count(broker, subscriber):
+    subscriber.client.publish(f"{LAB}/zone/old", "3", retain=True)
+    subscriber.wait_for(f"{LAB}/zone/old", "3")
+    with closing(open_outputs(room_with({"url": broker.url, "home_assistant": False}))):
+        subscriber.wait_for(f"{LAB}/zone/old", "")
+    assert subscriber.payloads(f"{LAB}/zone/left") == ["0"]
+
+
+def test_a_broker_that_wants_a_client_id_is_served(program, tmp_path):
+    with (
+        Broker(program("mosquitto"), tmp_path, ["allow_anonymous true", "allow_zero_length_clientid false"]) as broker,
+        Subscriber(broker.port) as subscriber,
+        closing(open_outputs(room_with(broker.url))),
+    ):
+        subscriber.wait_for(f"{LAB}/status", "online")
+
+
 def test_a_room_whose_camera_is_silent_goes_offline_until_it_sees_again(broker, subscriber, monkeypatch):
     monkeypatch.setattr(sender, "BLIND_S", 0.5)
     with closing(open_outputs(room_with(broker.url))) as outputs:

@@ -4,7 +4,8 @@ import ssl
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from secrets import token_hex
 from typing import Any
 from urllib.parse import unquote
 
@@ -29,8 +30,8 @@ class BrokerLink:
     Args:
         status_topic: one of the retained topics. It turns "offline" on exit or a crash.
         retained: gives the payload that each retained topic should have now, in the order to publish them.
+        owned_filters: retained topics that match one, but are not in `retained()`, are removed.
         refresh_topic: "online" there asks for all retained topics again.
-        owned_filter: retained topics that match it, but are not in `retained()`, are removed.
     """
 
     def __init__(
@@ -38,14 +39,14 @@ class BrokerLink:
         output: Output,
         status_topic: str,
         retained: Callable[[], dict[str, str]],
-        refresh_topic: str | None = None,
-        owned_filter: str | None = None,
+        owned_filters: Sequence[str],
+        refresh_topic: str | None,
     ) -> None:
         assert output.url is not None
         self.outbox: deque[tuple[str, Callable[[], str]]] = deque()  # payloads are made off the caller's thread
         self.trouble = ""
         self._status_topic, self._retained, self._refresh_topic = status_topic, retained, refresh_topic
-        self._filters = [topic for topic in (status_topic, refresh_topic, owned_filter) if topic]
+        self._filters = [topic for topic in (status_topic, refresh_topic, *owned_filters) if topic]
         secure = output.url.scheme == "mqtts"
         self._place = output.url.parts.hostname or "", output.url.parts.port or (8883 if secure else 1883)
         self._on_broker: dict[str, str] = {}
@@ -141,8 +142,9 @@ class BrokerLink:
     def _on_message(self, client: Client, _: Any, message: MQTTMessage) -> None:
         self._heard = True
         if message.topic == self._status_topic:
-            if message.payload != b"online" and not message.retain:  # perhaps the late will of a dead connection
-                self._on_broker[message.topic] = "offline"
+            # The late will of a dead connection, or the end of a replay that has written over all our topics.
+            if message.payload != b"online" and not message.retain and self._on_broker.get(message.topic) == "online":
+                self._on_broker = {}
         elif message.topic == self._refresh_topic:
             if message.payload == b"online":
                 self._on_broker = {}
@@ -157,7 +159,8 @@ class BrokerLink:
 
 def _new_client(output: Output, secure: bool) -> Client:
     assert output.url is not None
-    client, parts = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False), output.url.parts
+    client_id = f"eigenroom{token_hex(7)}"  # a broker need only accept 1 to 23 letters and digits
+    client, parts = Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False), output.url.parts
     if parts.username:
         client.username_pw_set(unquote(parts.username), parts.password and unquote(parts.password))
     if secure:

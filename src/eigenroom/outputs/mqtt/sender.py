@@ -32,8 +32,11 @@ class MqttSender:
         self._looked_at: list[str | None] = []  # by each person present
         self._frame_at_s = time.monotonic()
         self._discovery = home_assistant.discovery(topics, room.name) if output.home_assistant else {}
-        watched = (home_assistant.STATUS_TOPIC, home_assistant.discovery_filter(topics)) if self._discovery else ()
-        self._link = BrokerLink(output, topics.status, self._retained, *watched)
+        owned, refresh_topic = [topics.any_zone], None
+        if self._discovery:
+            owned.append(home_assistant.discovery_filter(topics))
+            refresh_topic = home_assistant.STATUS_TOPIC
+        self._link = BrokerLink(output, topics.status, self._retained, owned, refresh_topic)
 
     def send(self, result: Result) -> None:
         record, before = result.record, self._looked_at

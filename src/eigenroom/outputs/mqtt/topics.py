@@ -19,6 +19,7 @@ class Topics:
         )
         zones = room.screen.rectangles if room.screen else ()
         self.zones = {zone.name: f"{self.base}/zone/{topic_level(zone.name)}" for zone in zones}
+        self.any_zone = f"{self.base}/zone/+"
 
     def state(self, looked_at: list[str | None]) -> dict[str, str]:
         """The payload of each retained topic, given the zone of each person present."""
