@@ -81,7 +81,8 @@ def test_oscdump_decodes_tuio(oscdump):
 
 def test_oscdump_decodes_our_addresses(oscdump):
     events = [Event("dwell", 7, zone="left", duration_s=2.0), Event("marker", label="trial 3")]
-    assert oscdump("osc", [result(person(name="Zoë"), frame=5, events=events)], names=True)[:15] == [
+    lines = oscdump("osc", [result(person(name="Zoë"), frame=5, events=events)], names=True)
+    assert lines[2 + 40 * 9 :][:15] == [  # after the start's empty room
         "/eigenroom/frame if 5 0.5",
         "/eigenroom/count i 1",
         "/eigenroom/zones iii 1 0 0",
@@ -171,9 +172,18 @@ def test_osc_slots_are_kept_emptied_and_used_again(listener):
     assert [(ids["/hall/person/1/id"], ids["/hall/person/2/id"]) for ids in slots] == [(4, 5), (0, 5), (6, 5)]
 
 
+def test_a_restart_empties_the_osc_slots_of_a_crashed_run(listener):
+    with closing(open_outputs(room_with(f"osc://{listener.place}"))) as crashed:
+        crashed.send(result(*map(person, (4, 5, 6))))
+        with closing(open_outputs(room_with(f"osc://{listener.place}"))):
+            held = {parts[0]: parts[1] for parts in listener.messages() if parts[0].endswith(("/id", "/count"))}
+    assert set(held.values()) == {0}
+
+
 @pytest.mark.parametrize("root", ["hall", "a" * 300])
 def test_osc_splits_a_crowd_into_bundles_that_fit(listener, root):
     with closing(open_outputs(room_with(f"osc://{listener.place}/{root}"))) as outputs:
+        listener.datagrams()
         outputs.send(result(*(person(id) for id in range(1, 21))))
         datagrams = listener.datagrams()
     parts = [part for datagram in datagrams for part in OscBundle(datagram)]
@@ -210,6 +220,17 @@ def test_a_receiver_that_starts_late_gets_the_very_next_frame():
             assert [parts[:2] for parts in listener.messages()] == [("/scene", 8)]
 
 
+def test_an_absent_receiver_is_not_called_well_until_it_takes_data(monkeypatch):
+    monkeypatch.setattr(udp, "TROUBLE_SHOWS_S", 0.0)
+    port, head = free_port(socket.SOCK_DGRAM), result(person(), subject=7)
+    with closing(open_outputs(room_with(f"opentrack://127.0.0.1:{port}"))) as outputs:
+        until(lambda: outputs.send(head) or outputs.health()[0].dropped)
+        outputs.send(result())
+        assert "nothing listens" in outputs.health()[0].detail
+        with closing(Listener(port)):
+            until(lambda: outputs.send(head) or outputs.health()[0].ok)
+
+
 def test_people_leave_while_the_camera_is_silent_and_then_enter_again(listener, monkeypatch):
     monkeypatch.setattr(udp, "BLIND_S", 0.1)
     monkeypatch.setattr(udp, "LOOK_UP_EVERY_S", 0.05)
@@ -237,6 +258,8 @@ def test_a_name_server_that_hangs_delays_no_frame(listener, monkeypatch):
     [
         ("udp://127.0.0.1:9", "augmenta://, tuio://"),
         ("osc://:9000", "names no receiver"),
+        ("osc://127.1", "no IP address"),
+        ("mqtt://127.0.0.020", "without leading zeros"),
         ("osc://127.0.0.1:9000/a b", "only letters"),
         ("osc://127.0.0.1:9000?names=true", "keys of their own"),
         ({}, "either url"),
@@ -246,6 +269,16 @@ def test_a_name_server_that_hangs_delays_no_frame(listener, monkeypatch):
 def test_a_bad_output_names_its_remedy(output, remedy):
     with pytest.raises(InputError, match=remedy):
         open_outputs(room_with(output))
+
+
+def test_a_setting_that_does_nothing_is_pointed_out(listener, caplog):
+    only_active = {"control": "visca+udp://127.0.0.1", "source": "video.mp4", "position_m": [0.1, 0.0, 1.0]}
+    open_outputs(room_with({"url": f"tuio://{listener.place}", **FLOOR})).close()
+    assert not caplog.text
+    open_outputs(room_with({"url": f"osc://{listener.place}", **FLOOR})).close()
+    open_outputs(room_with(f"tuio://{listener.place}", wide=None, active=only_active)).close()
+    assert "ignores `floor`, which is for augmenta and tuio" in caplog.text
+    assert "need a [wide] camera" in caplog.text
 
 
 def test_a_room_without_outputs_imports_none():

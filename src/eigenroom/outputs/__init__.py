@@ -1,13 +1,17 @@
 """Where a room's records go. A new output is one module and one line of `SENDERS`."""
 
+import logging
+import re
 from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
+from ipaddress import IPv4Address
 from typing import Protocol
 
 from eigenroom.errors import InputError
 from eigenroom.records import Health, Result
 from eigenroom.room import Output, Room
+from eigenroom.room.values import Url
 
 # Each module has `open_sender(output, room) -> Sender`, and is imported only when a room asks for it.
 SENDERS = {
@@ -19,6 +23,8 @@ SENDERS = {
     "mqtts": "eigenroom.outputs.mqtt.sender",
 }
 FILE_SENDER = "eigenroom.outputs.table"
+SCHEMES_BY_KEY = {"floor": ("augmenta", "tuio"), "records": ("mqtt", "mqtts")}
+log = logging.getLogger(__name__)
 
 
 class Sender(Protocol):
@@ -67,10 +73,26 @@ def _open_sender(output: Output, room: Room) -> Sender:
     if module is None:
         choices = ", ".join(f"{scheme}://" for scheme in SENDERS)
         raise InputError(f'[[output]] {output} must start with one of {choices}. For CSV, write file = "people.csv".')
-    if output.url and not output.url.parts.hostname:
-        raise InputError(f"[[output]] {output} names no receiver. Write {output.url.scheme}://host:port.")
+    if output.url:
+        _check_host(output.url)
+    for key, schemes in SCHEMES_BY_KEY.items():
+        if getattr(output, key) and not (output.url and output.url.scheme in schemes):
+            log.warning("[[output]] %s ignores `%s`, which is for %s.", output, key, " and ".join(schemes))
     sender: Sender = import_module(module).open_sender(output, room)
     return sender
+
+
+def _check_host(url: Url) -> None:
+    """The system would read "9000" as 0.0.35.40, and "192.168.1.020" as 192.168.1.16."""
+    host, remedy = url.parts.hostname, f"Write {url.scheme}://host:port"
+    if not host:
+        raise InputError(f"[[output]] {url} names no receiver. {remedy}.")
+    if re.fullmatch(r"[\d.]+", host):
+        try:
+            IPv4Address(host)
+        except ValueError:
+            example = "with a host such as 127.0.0.1, without leading zeros"
+            raise InputError(f"[[output]] {url}: {host} is no IP address. {remedy}, {example}.") from None
 
 
 def _without_names(result: Result) -> Result:

@@ -1,5 +1,6 @@
 """People on a unit square, as Augmenta and TUIO want them: seen from above, with the screen along the top edge."""
 
+import logging
 from dataclasses import dataclass
 from math import atan2, degrees, hypot
 
@@ -12,6 +13,7 @@ USUAL_FLOOR = FloorArea(x_m=(0.0, 4.6), y_m=(-2.3, 2.3))
 WALKING_M_PER_S = 0.15  # slower than this, the direction is noise
 EYES_TO_CROWN_M = 0.12
 EDGE_M = 0.15  # keeps someone who stands on an output's own edge from flickering in and out
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -33,6 +35,8 @@ class Dot:
 
 class FloorPlan:
     def __init__(self, output: Output, room: Room) -> None:
+        if room.wide is None:
+            log.warning("[[output]] %s will show nobody: places on the floor need a [wide] camera.", output)
         self._own_floor = output.floor
         floor = output.floor or room.tracking.floor or USUAL_FLOOR
         (near_m, far_m), (left_m, right_m) = floor.x_m, floor.y_m

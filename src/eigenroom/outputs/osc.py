@@ -5,6 +5,7 @@ Each person has a numbered slot in the address, because patching tools make one 
 
 import re
 
+from eigenroom.bodies.roster import MOST_PEOPLE
 from eigenroom.errors import InputError
 from eigenroom.outputs.osc_bytes import bundles, element, element_packer, int32
 from eigenroom.outputs.osc_slot import Slot
@@ -23,7 +24,9 @@ def open_sender(output: Output, room: Room) -> UdpSender:
     if not re.fullmatch(r"(/[\w.-]+)+", root, re.ASCII):
         raise InputError(f"[[output]] {output}: an OSC address takes only letters, digits and _ . - between slashes.")
     zones = [zone.name for zone in room.screen.rectangles] if room.screen else []
-    return UdpSender(output, PORT, RoomOsc(root, zones, output.with_names))
+    sender = UdpSender(output, PORT, RoomOsc(root, zones, output.with_names))
+    sender.clear()  # patches hold each address's last value, so empty the slots that a crashed run left
+    return sender
 
 
 class RoomOsc:
@@ -36,6 +39,7 @@ class RoomOsc:
         self._seats: dict[int, Slot] = {}  # by person id; the lowest slot that was free on arrival
         self._repeat_at_s = 0.0
         self._free_slot()
+        self._never_cleared = range(2, MOST_PEOPLE + 1)
 
     def datagrams(self, result: Result) -> list[bytes]:
         record, seats_before = result.record, self._seats
@@ -49,7 +53,9 @@ class RoomOsc:
         return bundles(runs)
 
     def farewell(self) -> list[bytes]:
-        return bundles(self._state(Record("", 0, self._repeat_at_s)))
+        numbers, self._never_cleared = self._never_cleared, range(0)
+        others = [self._slot(number).elements(NOBODY) for number in numbers]
+        return bundles([*self._state(Record("", 0, self._repeat_at_s)), *others])
 
     def _state(self, record: Record) -> list[bytes]:
         runs = [self._count(len(record.people))]
@@ -77,8 +83,11 @@ class RoomOsc:
 
     def _free_slot(self) -> Slot:
         if len(self._seats) == len(self._slots):
-            self._slots.append(Slot(self._root, len(self._slots) + 1, self._zone_numbers, self._with_names))
+            self._slots.append(self._slot(len(self._slots) + 1))
         return next(slot for slot in self._slots if slot not in self._seats.values())
+
+    def _slot(self, number: int) -> Slot:
+        return Slot(self._root, number, self._zone_numbers, self._with_names)
 
     def _event(self, event: Event, seats: dict[int, Slot]) -> bytes:
         id = event.id or 0

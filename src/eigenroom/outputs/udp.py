@@ -39,6 +39,7 @@ class UdpSender:
         self._socket: socket.socket | None = None
         self._lock = threading.Lock()  # held only around calls that do not wait
         self._trouble, self._trouble_at_s, self._dropped = "its address is not known yet", time.monotonic(), 0
+        self._sent_at_s = 0.0
         self._frame_at_s = inf  # while the receiver holds no frame of ours
         self._closed, self._tried = threading.Event(), threading.Event()
         threading.Thread(target=self._look_after, name=self._name, daemon=True).start()
@@ -55,7 +56,8 @@ class UdpSender:
             self._send_all(self._format.farewell())
 
     def health(self) -> Health:
-        ok = self._socket is not None and time.monotonic() - self._trouble_at_s > TROUBLE_SHOWS_S
+        # Only sending shows that trouble is over: opentrack, for one, gets nothing from an empty room.
+        ok = self._socket is not None and self._sent_at_s - self._trouble_at_s > TROUBLE_SHOWS_S
         return Health(self._name, ok, "" if ok else self._trouble, self._dropped)
 
     def close(self) -> None:
@@ -64,8 +66,9 @@ class UdpSender:
         self._replace_socket(None)
 
     def _send_all(self, datagrams: Iterable[bytes]) -> None:
-        link = self._socket
+        link, now_s = self._socket, time.monotonic()
         for datagram in datagrams:
+            self._sent_at_s = now_s
             if link is None:
                 self._dropped += 1
                 continue
@@ -117,7 +120,7 @@ class UdpSender:
                 spare = new
             else:
                 self._socket = new
-                self._trouble_at_s = -TROUBLE_SHOWS_S
+                self._trouble_at_s = -inf
             if spare:
                 spare.close()
 
