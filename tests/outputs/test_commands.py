@@ -58,6 +58,10 @@ def test_record_then_replay_twice_and_with_other_settings(eigenroom, room_file, 
     assert any(dist(one["floor_m"], STANDING_M) < 0.5 for one in first[-1]["people"])
 
 
+def test_sending_to_no_output_names_the_file_that_lacks_one(eigenroom, live):
+    assert f"{live[0] / 'room.toml'} has no [[output]]" in eigenroom("replay", live[0], "--send", status=2).stderr
+
+
 def test_neither_command_overwrites_a_recording(eigenroom, live, room_file):
     assert "Name a new folder" in eigenroom("record", room_file, live[0], "--headless", status=2).stderr
     assert "is an input" in eigenroom("replay", live[0], "-o", live[0] / "steps.jsonl", status=2).stderr

@@ -105,6 +105,11 @@ def test_the_settings_are_kept_with_their_calibration_and_without_passwords(tmp_
     assert read_calibration(kept.wide.calibration).focal_px == lens.focal_px
 
 
+def test_the_rooms_own_table_is_no_output_of_its_recording(tmp_path):
+    record(tmp_path / "take", [observation(1)], room_with({"file": tmp_path / "people.csv"}, "osc://127.0.0.1"))
+    assert list(map(str, Recording(tmp_path / "take").room().output)) == ["osc://127.0.0.1"]
+
+
 def test_a_room_without_the_active_camera_gets_none_of_it(whole):
     assert {(one.active, one.readings, one.limits) for one in replay(whole, room_with())} == {(None, (), None)}
 

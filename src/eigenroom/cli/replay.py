@@ -7,7 +7,9 @@ import typer
 
 from eigenroom.cli.console import OutputOption, check_not_input, new_app
 from eigenroom.cli.running import LOOPBACK, HeadlessOption, HostOption, PortOption, run_to_end
+from eigenroom.errors import InputError
 from eigenroom.runner.replay_rig import ReplayRig
+from eigenroom.storage.recording.layout import ROOM
 from eigenroom.storage.recording.reader import Recording
 from eigenroom.storage.room_file import read_room
 
@@ -28,6 +30,9 @@ def replay(
     recording = Recording(folder)
     check_not_input(output, [room_file, *recording.files()])
     room = read_room(room_file) if room_file else recording.room()
+    if send and not room.output:
+        settings = room_file or folder / ROOM
+        raise InputError(f"{settings} has no [[output]] to send to. Add one there, or give other settings with --room.")
     if not send:
         room = room.model_copy(update={"output": ()})
     rig = ReplayRig(recording, room, paced=send or not headless)

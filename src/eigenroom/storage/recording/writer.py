@@ -52,9 +52,12 @@ def _keep_room(folder: Path, room: Room) -> None:
     """The settings, without passwords, and the files that they need.
 
     A gallery is only pointed to: a copy would keep the faces of people whom it later forgets.
+    CSV outputs are left out: a replay would add the same rows to the room's own table again.
     """
     settings: dict[str, Any] = room.model_dump(exclude_unset=True, exclude_none=True)
     settings["name"] = room.name
+    if receivers := [output for output in settings.pop("output", ()) if "url" in output]:
+        settings["output"] = receivers
     if room.wide:
         settings["wide"]["source"] = video_name("wide", 1)  # a stream's very path can be its password
     if room.active and room.active.source:
