@@ -78,6 +78,14 @@ def test_an_edit_made_meanwhile_is_kept(path):
     assert path.read_text() == ROOM.replace("lobby", "foyer").replace("= 80", "= 70")
 
 
+def test_a_setting_that_was_only_confirmed_yields_to_an_edit_made_meanwhile(path):
+    draft = RoomDraft.of(path).changed({"wide": {"source": "C:\\clips\\visit.mp4", "hfov_deg": 70}, "active": None})
+    edited = ROOM.replace("visit", "opening") + '\n[active]\ncontrol = "visca://127.0.0.1"\n'
+    path.write_text(edited)
+    draft.saved()
+    assert path.read_text() == edited.replace("= 80", "= 70")
+
+
 def test_an_invalid_room_is_not_written(path):
     with pytest.raises(InputError, match="under the floor"):
         RoomDraft.of(path).changed({"wide": {"position_m": [0, 0, -1]}}).saved()

@@ -59,8 +59,8 @@ class RoomDraft:
         return validate_room({"name": self.path.stem, **self.settings}, self.path.absolute().parent, self.path.name)
 
     def refreshed(self) -> Self:
-        """The same changes to the file as it is now, which may have been edited meanwhile."""
-        return replace(self.of(self.path), changes=self.changes)
+        """The same changes to the file as it is now. One that only repeated the old file yields to an edit since."""
+        return replace(self.of(self.path), changes=_difference(self._document({}).unwrap(), self.settings))
 
     def saved(self) -> Self:
         """Write the changes, if they leave a valid room. A file that gains a login becomes private to its owner."""
@@ -91,6 +91,15 @@ class RoomDraft:
                     raise InputError(f"{self.path}: {name} should be a section.")
                 _update(section, values)
         return document
+
+
+def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    changes: dict[str, Any] = {key: None for key in old if key not in new}
+    for key, value in new.items():
+        if (before := old.get(key)) != value:
+            is_table = isinstance(before, Mapping) and isinstance(value, Mapping)
+            changes[key] = _difference(old[key], value) if is_table else value
+    return changes
 
 
 def _cut_tail(section: object) -> list[tuple[None, Item]]:
