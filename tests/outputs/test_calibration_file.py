@@ -33,9 +33,10 @@ def test_real_files_project_as_opencv_does(data, name, pixel):
     np.testing.assert_allclose(lens.project(np.array([1, 0.5, 2])), pixel, atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["camera.yml", "camera.xml"])
+@pytest.mark.parametrize("name", ["camera.yml", "camera.xml", "camera.json"])
 def test_opencv_reads_what_we_write_and_so_do_we(tmp_path, name):
     write_calibration(tmp_path / name, CAMERA)
+    assert (tmp_path / name).read_text().startswith("{") == name.endswith(".json")
     storage = cv2.FileStorage(str(tmp_path / name), cv2.FILE_STORAGE_READ)
     matrices = [storage.getNode(key).mat() for key in ("rvec", "tvec", "camera_matrix", "distortion_coefficients")]
     points_m = np.array([[3.0, 0.2, 0.0], [2.0, -0.5, 1.6]])

@@ -51,11 +51,10 @@ def read_calibration(path: Path) -> Lens | Camera:
 
 
 def write_calibration(path: Path, calibration: Lens | Camera) -> None:
-    """Save in OpenCV's format: XML if the name ends so, else YAML."""
+    """Save in OpenCV's format: XML or JSON if the name ends so, else YAML."""
     lens = calibration.lens if isinstance(calibration, Camera) else calibration
-    storage = cv2.FileStorage(
-        ".xml" if path.suffix.lower() == ".xml" else ".yml", cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY
-    )
+    suffix = path.suffix.lower() if path.suffix.lower() in (".xml", ".json") else ".yml"
+    storage = cv2.FileStorage(suffix, cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY)
     storage.write("image_width", int(lens.width_px))
     storage.write("image_height", int(lens.height_px))
     storage.write("camera_matrix", lens.matrix)
