@@ -60,6 +60,7 @@ def test_the_operator_steers_by_mouse_and_by_keyboard(visit):
         page = visit(room.url, (1200, 700))
         expect(page.locator("#loop")).to_have_text("closed loop")
         expect(page.locator("#delay")).to_have_text(re.compile(r"delay \d+ ms"))
+        expect(page.locator("#stale")).to_be_hidden()
 
         def causes(request):
             assert until(lambda: room.requests and room.requests.pop()) == request
@@ -118,8 +119,19 @@ def test_a_look_lights_an_exhibit_and_a_dwell_opens_it(visit):
             expect(right.locator(".caption")).to_have_css("opacity", "0")
             expect(right.locator(".story")).to_be_hidden()
         assert left.bounding_box()["x"] == 0
-        with room.playing(step(2)):
+        with room.playing(step(2, PAIR[1])):
             expect(left.locator(".story")).to_be_hidden()
+            expect(right).to_contain_class("looked")
+        expect(right).not_to_contain_class("looked")  # the records have stopped
+
+
+def test_the_operator_is_told_when_the_last_picture_is_not_live(visit):
+    with ScriptedRoom() as room:
+        room.publish(step(0, *PAIR))
+        room.health = [Health("wide camera", False, "Check its power.")]
+        page = visit(room.url)
+        expect(page.locator("#stale")).to_contain_text("nothing here is live. Check its power.")
+        expect(page.locator("#people-card")).to_have_css("opacity", "0.45")
 
 
 def test_the_users_exhibits_take_the_zones(visit, tmp_path):

@@ -7,6 +7,7 @@ import { ARTWORKS, HEIGHT, WIDTH } from "./artworks.js";
 
 const LINGER_MS = 1200; // a glance aside does not snatch the story away
 const TURN_MS = 20000; // how often the folder is read again, and waiting exhibits get their turn
+const STALE_MS = 3000; // no story stays open when the records stop
 const SHARPNESS = 2;
 
 class Place {
@@ -89,6 +90,11 @@ async function rehang(places, turn = 0) {
   setTimeout(() => rehang(places, turn), TURN_MS);
 }
 
+function react(places, record) {
+  places.forEach((place) => place.react(record));
+  byId("hint").classList.toggle("quiet", places.some((place) => place.isInUse));
+}
+
 function animate(places, before, now = before) {
   places.filter((place) => place.isInUse).forEach((place) => place.advance(Math.min(now - before, 100) / 1000));
   requestAnimationFrame((next) => animate(places, now, next));
@@ -104,7 +110,9 @@ if (!zones.length) setText(byId("hint"), "The gallery needs zones: add a [screen
 places.sort((one, other) => parseFloat(one.node.style.left) - parseFloat(other.node.style.left));
 await rehang(places);
 animate(places, performance.now());
+let silence;
 watchRecords((record) => {
-  places.forEach((place) => place.react(record));
-  byId("hint").classList.toggle("quiet", places.some((place) => place.isInUse));
+  react(places, record);
+  clearTimeout(silence);
+  silence = setTimeout(() => react(places, { people: [], events: [] }), STALE_MS);
 });

@@ -78,6 +78,9 @@ export function showStatus({ frames_per_s, delay_s, health }) {
   const rate = frames_per_s ? `${Math.round(frames_per_s)} frames/s` : "no pictures";
   Object.assign(byId("rate"), { hidden: false, textContent: rate, className: frames_per_s ? "chip" : "chip bad" });
   Object.assign(byId("delay"), { hidden: delay_s == null, textContent: `delay ${Math.round(delay_s * 1000)} ms` });
+  const cause = health.find(({ ok }) => !ok)?.detail ?? "";
+  setText(byId("stale"), frames_per_s ? "" : `No pictures are arriving, so nothing here is live. ${cause}`);
+  document.documentElement.classList.toggle("stale", !frames_per_s);
   const items = health.toSorted((one, other) => one.ok - other.ok).map(({ name, ok, detail, dropped }) => {
     const notes = [ok ? "" : "not working", detail, dropped ? `${dropped} dropped` : ""].filter(Boolean).join(" · ");
     const words = element("span", {}, name, element("span", { className: "muted" }, notes));
