@@ -3,6 +3,7 @@
 import tomllib
 from contextlib import closing
 from math import dist
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 from eigenroom.devices.heads import open_head
 from eigenroom.runner.cameras import wide_camera_for
 from eigenroom.runner.room_run import RoomRun
+from eigenroom.runner.setup.session import Session
 from eigenroom.simulator.rig import SimulatedRig
 from eigenroom.simulator.scripts import Script
 from eigenroom.simulator.world import WideCamera, World
@@ -76,6 +78,7 @@ def test_the_guided_set_up_ends_in_a_room_that_runs(visit, tmp_path):
         connect(page, active=True)
         click_rug(page, installer.world.wide_camera(), depth_m=1.2)
         expect(page.locator("#wide-verdict")).to_contain_text("Not good enough. The points disagree")
+        expect(page.locator("#prompt")).to_contain_text("The points disagree")
         expect(page.locator("#next")).to_be_disabled()
         fill(page, "floor", depth_m=1.8)
         expect(page.locator("#wide-verdict")).to_contain_text("Good")
@@ -98,6 +101,32 @@ def test_the_guided_set_up_ends_in_a_room_that_runs(visit, tmp_path):
     [person] = record.people
     assert dist(person.floor_m, (2.8, 0.6)) < 0.15
     assert (person.look.zone, record.camera.loop) == ("left", "closed")
+
+
+def test_floor_points_outlast_a_reload_and_typed_numbers_count_with_a_decimal_comma(visit, tmp_path):
+    installer = Installer(tmp_path, wide=WideCamera((320, 180)), active=None)
+    installer.session.connect(CAMERAS["wide"])
+    installer.session.change({"screen": {"width_m": 3, "height_m": 2}})
+    with SetupPage(installer.session, port=0) as setup:
+        page = visit(setup.url, WINDOW_PX)
+
+        def go_to_the_wide_camera():
+            page.locator("#choose-room").press("Enter")
+            page.get_by_role("button", name="Wide camera").click()
+
+        go_to_the_wide_camera()
+        click_rug(page, installer.world.wide_camera())
+        expect(page.locator("#wide-verdict")).to_contain_text("Good")
+        page.reload()
+        go_to_the_wide_camera()
+        expect(page.locator("#points .good")).to_have_count(4)
+        press(page, "Type it")
+        page.locator("#wide-form [name=z]").clear()
+        page.keyboard.type("2,75")
+        page.keyboard.press("Tab")
+        expect(page.locator("#wide-verdict")).to_contain_text("2.75 m up")
+    with SetupPage(Session(tmp_path / "room.toml"), port=urlsplit(setup.url).port):
+        expect(page.locator("#choose-room")).to_be_visible()  # a restart must not find the old steps done
 
 
 def test_walking_about_places_the_wide_camera(visit, tmp_path):

@@ -105,6 +105,22 @@ def test_a_lens_file_is_saved_beside_the_room_and_over_nothing(client, tmp_path)
     assert lens_in(tmp_path / "room-lens-2.yml").hfov_deg == pytest.approx(80)
 
 
+def test_a_lens_that_the_camera_was_not_placed_with_is_pointed_out(client, tmp_path):
+    write_calibration(tmp_path / "lens.yml", OVER_SCREEN.lens)
+    client.connect(wide=CAMERAS["wide"])
+    steps = [("points", POINTS), ("lens-file", {"text": (tmp_path / "lens.yml").read_text()}), ("points", POINTS)]
+    states = [client.do(action, **message)["state"] for action, message in [*steps, ("save", {}), ("no-lens", {})]]
+    assert [state["lens_changed"] for state in states] == [False, True, False, False, True]
+
+
+def test_a_room_that_would_not_run_is_not_saved(client, tmp_path):
+    client.connect(wide=CAMERAS["wide"])
+    client.do("screen", width_m=3, height_m=2, zones=[])
+    client.do("wide-numbers", position_m=[0, 0, 2.5], pan_deg=180, tilt_deg=-30, hfov_deg=75)
+    assert "behind the screen" in client.do("save", 400)["error"]
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("headers", [{"Host": "other.test"}, {"Origin": "http://other.test"}])
 def test_other_sites_can_neither_read_nor_act(client, installer, http, headers):
     assert http.get(client.url + "state", headers=headers).status_code == 403

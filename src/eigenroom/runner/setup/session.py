@@ -13,6 +13,7 @@ from eigenroom.records import Observation
 from eigenroom.room import Room, Screen
 from eigenroom.runner.cameras import CameraFor, wide_camera_for
 from eigenroom.runner.device_rig import DeviceRig
+from eigenroom.runner.plausibility import checked_camera_for
 from eigenroom.runner.readers import load_reader
 from eigenroom.runner.rig import Rig
 from eigenroom.runner.setup.addresses import meant
@@ -72,6 +73,11 @@ class Session:
         if self.camera_for is None:
             raise InputError("Place the wide camera first.")
         return self.camera_for(*self.size_px)
+
+    @property
+    def lens_changed(self) -> bool:
+        """Whether the wide camera was placed with another lens, which is then still the one that would be saved."""
+        return self.lens != (self._unsaved_lens[1] if self._unsaved_lens else self._file_lens)
 
     def change(self, changes: Changes) -> None:
         """All of the changes, or if they leave the room invalid, none."""
@@ -134,7 +140,10 @@ class Session:
         if self._unsaved_lens:
             write_calibration(*self._unsaved_lens)
             self._file_lens, self._unsaved_lens = self._unsaved_lens[1], None
-        self.draft = self.draft.saved()
+        camera_for = checked_camera_for(self.room)
+        if camera_for and self.watch and (size_px := self.watch.size_px):
+            camera_for(*size_px)  # refuses a room that would not run
+        self.draft, self.camera_for = self.draft.saved(), camera_for
         return notes
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Serves one session's set-up."""
 
+import secrets
 import threading
 from contextlib import ExitStack
 from typing import Any, Self
@@ -30,6 +31,7 @@ class SetupPage:
         self.finished = threading.Event()  # the user has pressed Finish
         self._session, self._turn = session, threading.Lock()
         self._settings = settings_of(session)
+        self._run = secrets.token_hex(4)  # tells a page that was left open that the command has started again
         self._wide, self._active = (PictureStream(picture_packet, PICTURES_PER_S) for _ in range(2))
         routes = [
             page_route("/", STATIC / "setup" / "index.html"),
@@ -70,7 +72,7 @@ class SetupPage:
     def _state(self) -> dict[str, Any]:
         if watch := self._session.watch:
             watch.keep_going()
-        return self._settings | live_of(self._session) | {"wall_url": self._server.link("/wall")}
+        return self._settings | live_of(self._session) | {"wall_url": self._server.link("/wall"), "run": self._run}
 
     def _finish(self, _: Request) -> JSONResponse:
         self.finished.set()

@@ -46,6 +46,7 @@ def settings_of(session: Session) -> dict[str, Any]:
         "profiles": list(built_in_profiles()),
         "screen": screen and screen.model_dump(),
         "lens_hfov_deg": session.lens and round(session.lens.hfov_deg, 1),
+        "lens_changed": session.lens_changed,
         "active": room.active and room.active.model_dump(include=set(NUMBERS)),
         "active_placed": any(key in active for key in NUMBERS),
         "model": room.pose.model and room.pose.model.name,

@@ -25,10 +25,17 @@ const method = tabs(byId("active-tabs"), () => {
 onSubmit(byId("aiming-form"), async () => {
   if (await act("start-aiming")) report = null;
 });
-onSubmit(form, async () => {
+
+async function placeByNumbers() {
   const { x, y, z, ...zero } = numbers(form, "x", "y", "z", "pan_deg", "tilt_deg");
   if (await act("active-numbers", { position_m: form.elements.together.checked ? null : [x, y, z], ...zero })) report = null;
-});
+}
+
+onSubmit(form, placeByNumbers);
+form.onchange = () => {
+  redraw(); // so that only the fields in use are checked
+  if (session.state.active_placed && form.checkValidity()) placeByNumbers(); // or Next would drop the edit
+};
 
 async function solve() {
   report = (await act("finish-aiming")) ?? { refusal: session.problem, disagreement_cm: [] };

@@ -1,7 +1,7 @@
 // Floor points: clicked in the picture, and measured in the room.
 
 import { byId, element, setText } from "../dom.js";
-import { enable, numbers, onSubmit } from "./parts.js";
+import { enable, fill, numbers, onSubmit } from "./parts.js";
 import { redraw } from "./session.js";
 import { magnify, pixelAt, scale } from "./views.js";
 import { errorsCm, errorText, errorTone, fit, solve } from "./wide-fit.js";
@@ -9,6 +9,7 @@ import { errorsCm, errorText, errorTone, fit, solve } from "./wide-fit.js";
 const [form, view] = ["floor-form", "wide-view"].map(byId);
 const CORNERS = 4;
 const GRAB_PX = 18;
+const RUG = ["near_m", "aside_m", "width_m", "depth_m"];
 const blank = () => ({ floor_m: [null, null], pixel: [null, null] });
 const whole = (pair) => pair.every((value) => value !== null);
 const isRectangle = () => form.elements.rectangle.checked;
@@ -29,7 +30,7 @@ export function solveFloor() {
 
 /** Numbered from the corner that is near the screen and on the left, for someone who faces it. */
 function measureRectangle() {
-  const { near_m, aside_m, width_m, depth_m } = numbers(form, "near_m", "aside_m", "width_m", "depth_m");
+  const { near_m, aside_m, width_m, depth_m } = numbers(form, ...RUG);
   const known = near_m !== null && width_m > 0 && depth_m > 0;
   [[0, -0.5], [0, 0.5], [1, 0.5], [1, -0.5]].forEach(([far, side], index) => {
     const floor_m = [near_m + far * depth_m, aside_m + side * width_m].map((length) => Number(length.toFixed(3)));
@@ -110,12 +111,31 @@ byId("clear-points").onclick = () => changed(() => (points = []));
 onSubmit(form, solveFloor);
 changed();
 
+/** The points outlast a reload of this tab, for as long as the same set-up runs. */
+export function loadFloor({ run }) {
+  const heightForm = byId("height-form");
+  const kept = JSON.parse(sessionStorage.getItem("floor"));
+  if (kept?.run === run) {
+    points = kept.points;
+    form.elements.rectangle.checked = kept.rectangle;
+    fill(form, kept.rug);
+    fill(heightForm, kept.height);
+    Object.assign(fit, kept.fit);
+    byId("points").replaceChildren(...points.map(rowOf));
+  }
+  document.addEventListener("visibilitychange", () => {
+    const [rug, height] = [numbers(form, ...RUG), numbers(heightForm, "height_m")];
+    sessionStorage.setItem("floor", JSON.stringify({ run, points, rectangle: isRectangle(), rug, height, fit }));
+  });
+}
+
 function prompt() {
   const next = points.findIndex(({ pixel }) => !whole(pixel));
   const unmeasured = points.findIndex(({ floor_m }) => !whole(floor_m));
   if (next >= 0 && next < CORNERS && isRectangle()) return "Click the rectangle's four corners, in any order.";
   if (next >= 0) return `Click point ${next + 1} on the floor, and type where it is.`;
   if (unmeasured >= 0) return `Now type ${isRectangle() && unmeasured < CORNERS ? "the rectangle's measurements" : `where point ${unmeasured + 1} is`}.`;
+  if (fit.report?.refusal) return fit.report.refusal; // on a laptop, the verdict is below the window's edge
   return "Drag a mark to adjust it. The grid's squares are one metre.";
 }
 

@@ -112,5 +112,10 @@ byId("finish").onclick = async () => {
   stopPolling();
   show("done");
 };
+// A browser set to English drops a decimal comma, so that 0,5 becomes 5.
+addEventListener("beforeinput", (event) => {
+  if (event.target.type !== "number" || !event.data?.includes(",")) return;
+  if (document.execCommand("insertText", false, event.data.replaceAll(",", "."))) event.preventDefault();
+});
 addEventListener("pagehide", () => session.state?.routine && navigator.sendBeacon("/do/stop", "{}"));
 poll();

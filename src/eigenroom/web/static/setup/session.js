@@ -21,6 +21,8 @@ export async function poll() {
   const before = actions;
   const state = await ask("/state").catch(() => null);
   if (!polling) return;
+  // A set-up that was started again knows nothing of what this page has entered.
+  if (state && session.state && state.run !== session.state.run) return location.reload();
   session.offline = !state;
   if (state && before === actions) session.state = state;
   setTimeout(poll, POLL_MS);

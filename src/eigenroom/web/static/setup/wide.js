@@ -1,7 +1,7 @@
 // Placing the wide camera: the choice of method, typed numbers, and the verdict.
 
 import { byId } from "../dom.js";
-import { drawFloor, solveFloor } from "./floor.js";
+import { drawFloor, loadFloor, solveFloor } from "./floor.js";
 import { drawLens, onLensChange } from "./lens.js";
 import { fill, numbers, onSubmit, setVerdict, tabs, wideText } from "./parts.js";
 import { act, session } from "./session.js";
@@ -22,14 +22,16 @@ async function placeByNumbers() {
 }
 
 onSubmit(form, placeByNumbers);
+form.onchange = () => session.state.wide && form.checkValidity() && placeByNumbers(); // or Next would drop the edit
 const solveAgain = () => ({ floor: solveFloor, walk: solveWalk, numbers: () => {} })[method.chosen]();
 onLensChange(solveAgain);
 onSubmit(byId("height-form"), () => {});
 byId("height-form").onchange = solveAgain;
 
-function verdict({ wide }) {
+function verdict({ wide, lens_changed }) {
   if (fit.report?.refusal) return ["bad", `Not good enough. ${fit.report.refusal}`];
   if (!wide) return ["", ""];
+  if (lens_changed) return ["warn", "The lens has changed. Place the camera again, by any method, to use it."];
   const place = `The camera is ${wideText(wide)}.`;
   if (Math.abs(wide.pan_deg) > 100) {
     return ["warn", `${place} So it faces the screen and sees people's backs. If it does not, the marks are swapped.`];
@@ -41,7 +43,8 @@ function verdict({ wide }) {
 
 export const wide = {
   title: "Wide camera",
-  ready: (state) => Boolean(state.wide) && !fit.report?.refusal,
+  ready: (state) => Boolean(state.wide) && !state.lens_changed && !fit.report?.refusal,
+  load: loadFloor,
   draw(state) {
     form.elements.hfov_deg.disabled = state.lens_hfov_deg !== null;
     setVerdict(byId("wide-verdict"), ...verdict(state));
