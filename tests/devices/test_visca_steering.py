@@ -74,6 +74,16 @@ def test_the_nearest_table_speed_is_sent_and_never_zero(pair, deg_per_s, code):
     assert camera.emulator.refused == 0
 
 
+@pytest.mark.parametrize(("deg_per_s", "codes"), [(30, (12, 10)), (1000, (24, 20))])
+def test_a_profile_with_no_table_of_speeds_still_uses_every_code(opened, deg_per_s, codes):
+    camera = opened(Camera(profile="ptzoptics-20x-g2"))
+    profile = {"pan_deg": [-170, 170], "tilt_deg": [-30, 90], "hfov_deg": 60, "units_per_deg": [14.4, 14.4]}
+    head = opened(open_head(camera.active(profile=profile)))
+    head.send(move(10, 10, deg_per_s=deg_per_s))
+    assert tuple(until(lambda: camera.moves, head)[0][4:6]) == codes
+    assert camera.emulator.refused == 0
+
+
 def test_a_target_out_of_range_is_clamped(pair):
     camera, head = pair()
     head.send(move(1e9, -700, 1e-9))
@@ -169,6 +179,7 @@ def test_the_wrong_position_width_is_a_profile_error(opened):
             {"control": "visca://127.0.0.1", "profile": {"pan_deg": [-9, 9], "tilt_deg": [0, 9], "hfov_deg": 60}},
             "units_per_deg",
         ),
+        ({"control": "visca://127.0.0.1", "profile": {"like": "sony-evi-d70", "zoom": [[0, 1], [1, 18]]}}, "0x4000"),
     ],
 )
 def test_settings_that_cannot_work_are_named(settings, words):

@@ -14,6 +14,7 @@ from pydantic import Field, field_validator, model_validator
 from eigenroom.room.values import Flag, Number, Positive, Section, Span
 
 Speeds = Annotated[tuple[Positive, ...], Field(min_length=1, max_length=127)]
+SPEED_CODES = (0x18, 0x14)  # of pan and tilt, which every VISCA camera has
 
 
 @cache
@@ -28,7 +29,7 @@ class Profile(Section):
     tilt_deg: Span
     hfov_deg: Annotated[Positive, Field(lt=180)]  # at its widest
     zoom: Annotated[tuple[tuple[Number, Positive], ...], Field(min_length=1)] = ((0, 1),)  # (position, magnification)
-    pan_deg_per_s: Speeds = (60,)  # for VISCA's speeds 1, 2, 3...; for ONVIF the last is its full speed
+    pan_deg_per_s: Speeds = (60,)  # for VISCA's speeds 1, 2, 3..., or only the full speed
     tilt_deg_per_s: Speeds | None = None  # None: as pan
     unconfirmed: str = ""
     # The rest is for VISCA.
@@ -65,7 +66,13 @@ class Profile(Section):
 
     @property
     def speeds_deg_per_s(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
-        return self.pan_deg_per_s, self.tilt_deg_per_s or self.pan_deg_per_s
+        """Of each pan and tilt speed code. A lone figure is the full speed, and the codes divide it evenly."""
+        given = self.pan_deg_per_s, self.tilt_deg_per_s or self.pan_deg_per_s
+        pan, tilt = (
+            speeds if len(speeds) > 1 else tuple(speeds[0] * (code / codes) for code in range(1, codes + 1))
+            for speeds, codes in zip(given, SPEED_CODES, strict=True)
+        )
+        return pan, tilt
 
     @property
     def hfov_span_deg(self) -> tuple[float, float]:

@@ -41,6 +41,11 @@ class ViscaDriver:
             raise InputError(
                 '[active.profile] needs units_per_deg for VISCA, or a start such as like = "sony-srg-300h".'
             )
+        if 0 < self._profile.zoom[-1][0] <= 1:
+            raise InputError(
+                "[active.profile] zoom counts from 0 to 1, as ONVIF does. VISCA needs the camera's own positions, "
+                "such as [[0, 1], [0x4000, 20]]."
+            )
         self._units_per_deg = self._profile.units_per_deg
         self._address = Address.of(active)
         self._link: Link | None = None
