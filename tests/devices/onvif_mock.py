@@ -75,6 +75,7 @@ class OnvifCamera:
         self.move_status = habits.get("move_status", tags(MoveStatus=tags(PanTilt="IDLE")))
         self.velocity_signs = habits.get("velocity_signs", (1, 1, 1))
         self.least_velocity = habits.get("least_velocity", 0)
+        self.one_speed = habits.get("one_speed", False)
         self.password, self.frozen, self.hangs = PASSWORD, None, None
         self.calls, self.invalid, self.refused_logins = [], [], 0
         self._motors = Motors([(-170, 170), (-30, 90), (0, 1)], 0)
@@ -216,6 +217,7 @@ class OnvifCamera:
 
     def AbsoluteMove(self, request):
         goal, speeds = self._vector(request, "Position"), self._vector(request, "Speed")
+        speeds |= {1: speeds[0]} if self.one_speed else {}
         goal |= {} if self.degrees else {0: goal[0] * 170, 1: goal[1] * 60 + 30}
         self._order({axis: (value, FULL_RATES[axis] * speeds.get(axis, 1)) for axis, value in goal.items()})
 

@@ -16,7 +16,7 @@ from eigenroom.devices import retries
 from eigenroom.devices.heads import open_head
 from eigenroom.devices.onvif import driver, guard, session
 from eigenroom.errors import InputError
-from eigenroom.records import Stop
+from eigenroom.records import Aim, Move, Stop
 from eigenroom.room import Active
 from tests.devices.onvif_mock import MOVES, PROFILE, SERVICES, OnvifCamera, schema
 from tests.devices.rig import PASSWORD, keep_alive, move
@@ -81,6 +81,12 @@ def test_it_falls_back_to_the_move_that_really_works(pair, habits, words):
     arrives(camera, head, 20, 8)
     assert words in head.health().detail
     assert camera.position[2] > 0.02
+
+
+def test_a_tilt_keeps_its_speed_on_a_camera_that_takes_x_for_both_axes(pair):
+    camera, head = pair(one_speed=True)
+    head.send(Move(Aim(0, 60, 90), 0.1, 60))  # at the pan's speed, this would outlast our patience
+    until(lambda: camera.position[1] > 59, head)
 
 
 def test_when_no_move_works_each_is_named_without_the_password(pair):

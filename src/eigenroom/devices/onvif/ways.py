@@ -79,7 +79,9 @@ class Absolute:
         if goal is self._sent:
             return
         position = self._axes.vector(self._axes.to_camera(goal.place), self._axes.space)
-        speed = self._axes.vector(goal.speeds, SPACES + "GenericSpeedSpace", zoom=False)
+        # The standard lets a camera take x for the speed of the whole move, so that must serve the tilt too.
+        speeds = np.r_[goal.speeds[:2].max(), goal.speeds[1:]]
+        speed = self._axes.vector(speeds, SPACES + "GenericSpeedSpace", zoom=False)
         self._takes_speed = _call(self._session, self.name, {"Position": position}, self._takes_speed, Speed=speed)
         self._sent = goal
 
