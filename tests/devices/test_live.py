@@ -81,8 +81,11 @@ class HttpCamera(ThreadingHTTPServer):
     """Sends every viewer the chunks that `chunks()` gives."""
 
     def __init__(self, chunks, content_type="multipart/x-mixed-replace; boundary=b", tls=None):
+        self.paths = []
+
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
+                self.server.paths.append(self.path)
                 with suppress(OSError):
                     self.send_response(200)
                     self.send_header("Content-Type", content_type)
@@ -160,8 +163,27 @@ def test_a_streams_pixels_are_made_square(opened, program):
 
 
 def test_an_address_that_gives_single_pictures_is_asked_again_and_again(opened):
-    video = opened(open_live(opened(HttpCamera(lambda: [jpeg(60)], "image/jpeg")).source, "wide"))
-    assert [next_frame(video) for _ in range(3)][-1].number >= 2
+    camera, began_s = opened(HttpCamera(lambda: [jpeg(60)], "image/jpeg")), time.monotonic()
+    video = opened(open_live(camera.source, "wide"))
+    assert [next_frame(video) for _ in range(6)][-1].number >= 5
+    until(lambda: abs(next_frame(video).time_s - next_frame(video).time_s) < 0.1)  # fast enough for `doctor`
+    assert len(camera.paths) <= 1 + 15 * (time.monotonic() - began_s)
+
+
+def test_a_jpg_address_is_no_pattern_of_file_names(opened, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
+    camera = opened(HttpCamera(lambda: [jpeg(60)], "image/jpeg"))
+    for password in ("plain", "st*r", "p%40dmin"):
+        address = source(f"http://admin:{password}@127.0.0.1:{camera.server_port}/now.JPG")
+        assert opened(open_live(address, "wide")).newest(10)
+    assert set(camera.paths) == {"/now.JPG"}
+
+
+def test_video_that_gives_no_picture_is_named(opened, monkeypatch):
+    monkeypatch.setattr(live, "STALE_S", 0.2)
+    camera = opened(HttpCamera(lambda: [part(jpeg(100))] * 10 + [part(b"\xff\xd8" + b"spoilt" * 20)] * 1000))
+    video = opened(open_live(camera.source, "wide"))
+    until(lambda: "key frame" in video.health().detail)
 
 
 def test_a_web_page_or_a_closed_port_is_reported_without_the_password(opened):

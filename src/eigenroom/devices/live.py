@@ -23,6 +23,7 @@ STALE_S = 1.5
 UNDECODABLE_S = 20.0  # longer than any usual gap between key frames
 FIRST_TRY_S = 3.0
 LEAST_GAP_S = 1e-4
+FETCH_EVERY_S = 1 / 15  # for an address that gives one picture at a time
 
 # FFmpeg would otherwise study seconds of video before giving any. Its "nobuffer" flag is no help: it throws the first
 # key frame away. An empty proxy keeps cameras, and their passwords, off the web proxy.
@@ -87,7 +88,7 @@ class LiveVideo:
     def _run(self) -> None:
         failures = 0
         while not self._closing.is_set() and not self._wrong_login:
-            count, refused = self._count, False
+            count, refused, began_s = self._count, False, monotonic()
             try:
                 with self._open() as container:
                     self._tried.set()
@@ -103,11 +104,14 @@ class LiveVideo:
             self._wrong_login = refused and not self._count  # one that has worked before may work again
             self._tried.set()
             if not self._wrong_login:
-                self._closing.wait(retry_pause_s(failures, refused=refused))
+                next_fetch_s = began_s + FETCH_EVERY_S - monotonic()
+                self._closing.wait(retry_pause_s(failures, refused=refused) if failures else next_fetch_s)
 
     def _open(self) -> InputContainer:
         if url := self._source.url:
             whole = url.scheme + url.secret[len(url.scheme) :]  # FFmpeg knows "rtsp" but not "RTSP"
+            # FFmpeg reads a name that ends so as a pattern of files, without our options. A fragment is never sent.
+            whole += "#" * (url.scheme.startswith("http") and whole.lower().endswith((".jpg", ".jpeg", ".png")))
             return _opened(Opening(whole, None, RTSP_OPTIONS if url.scheme.startswith("rtsp") else HTTP_OPTIONS))
         *better, last = webcam_openings(self._source.webcam or "0")
         for opening in better:
@@ -134,6 +138,9 @@ class LiveVideo:
             for frame in frames:
                 decoded_s, self._pixel_aspect = arrived_s, float(stream.codec_context.sample_aspect_ratio or 0)
                 yield frame, arrived_s
+            if arrived_s - decoded_s > STALE_S:
+                advice = "If this lasts, set its key frame interval to 2 s or less."
+                self._trouble = f"{self._source} sends video, but no picture that can be decoded. {advice}"
             if arrived_s - decoded_s > UNDECODABLE_S:
                 raise EigenroomError("what it sends cannot be decoded")
 
