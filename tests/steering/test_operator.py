@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eigenroom.records import Follow, Home, Move, Nudge, Pair, Pause, Resume, Stop
+from eigenroom.records import Aim, AimReading, Follow, Home, Move, Nudge, Observation, Pair, Pause, Resume, Stop
+from eigenroom.room import Following
 from eigenroom.steering.mount import Mount
+from eigenroom.steering.operator import Operator
 from tests.steering.bench import LIMITS, Bench, standing
 
 
@@ -105,6 +107,24 @@ def test_nudges_add_up_and_are_not_undone():
     bench.run(0.1, Nudge(5), Nudge(5))
     assert len(bench.run(5, Nudge(5, 2))) == 1
     assert bench.state[:2] == pytest.approx([15, 2], abs=0.2)
+
+
+@pytest.mark.parametrize("silent", ["stream", "link"])
+def test_nudges_made_while_nothing_answers_are_not_made_later(silent):
+    operator = Operator(Following())
+
+    def step(now_s, heard_s, *requests):
+        observation = Observation(now_s, None, None, (AimReading(heard_s, Aim(0, 0, 60)),), LIMITS, requests)
+        operator.hear(observation)
+        return operator.step(observation, None)
+
+    step(0, 0)
+    if silent == "link":
+        for now_s in range(1, 10):
+            step(now_s, 0)
+    assert step(10, 10 if silent == "stream" else 0, *[Nudge(6)] * 20) == Stop()
+    assert operator.loop == "manual"
+    assert step(10.1, 10.1, Nudge(6)).aim.pan_deg == 6
 
 
 def test_yields_to_the_cameras_own_remote_then_resumes():

@@ -24,7 +24,7 @@ from eigenroom.records import (
 from eigenroom.room import Following
 from eigenroom.steering.dead_zone import DeadZone
 from eigenroom.steering.framing import eye_line_deg, next_hfov_deg, wanted_hfov_deg
-from eigenroom.steering.motion import COMMAND_DELAY_S, HeadMotion
+from eigenroom.steering.motion import COMMAND_DELAY_S, SILENCE_S, HeadMotion
 from eigenroom.steering.targets import Target
 
 CATCH_UP_S = 0.2  # each move is timed to meet the subject this far ahead, so the next replaces it while under way
@@ -47,14 +47,14 @@ class Operator:
         self._resume_at_s = inf
         self._subject: int | None = None
         self._dead_zone = DeadZone()
-        self._lost_at_s = -inf
+        self._lost_at_s = self._stepped_at_s = -inf
 
     def step(self, observation: Observation, target: Target | None) -> Command | None:
         """The command for this step, or None if the last one stands. Give `hear` the observation first."""
         now_s, limits = observation.now_s, observation.limits
         if now_s >= self._resume_at_s:
             self._obeying, self._resume_at_s = None, inf
-        command = self._obey(observation.requests, limits)
+        command = self._obey(self._timely(now_s, observation.requests), limits)
         if target is not None:
             self._lost_at_s = now_s
         if isinstance(self._obeying, Pause):
@@ -76,6 +76,14 @@ class Operator:
             f"Another controller moved the active camera. Following resumes {wait_s:g} s after it lets go." * first
             or None
         )
+
+    def _timely(self, now_s: float, requests: Sequence[Request]) -> Sequence[Request]:
+        """Nudges pile up while the frames or the camera's answers are missing, and would come as one long swing."""
+        since_s = min(self._stepped_at_s, self.motion.aims.latest_s if self.motion.aims else -inf)
+        self._stepped_at_s = now_s
+        if now_s - since_s <= SILENCE_S:
+            return requests
+        return [Pause() if isinstance(request, Nudge) else request for request in requests]
 
     def _obey(self, requests: Sequence[Request], limits: HeadLimits | None) -> Command | None:
         command: Command | None = None
