@@ -52,6 +52,13 @@ def test_mistakes_are_named(text, words):
         profile_of(text)
 
 
+@pytest.mark.parametrize("control", ["127.0.0.1", "127.0.0.1:52381", "/dev/ttyUSB0", "admin:secret@127.0.0.1"])
+def test_a_control_with_no_protocol_is_shown_the_protocols(control):
+    with pytest.raises(InputError, match=r"active\.control.*visca://.*onvif://") as raised:
+        validate_room({"active": {"control": control}})
+    assert "secret" not in str(raised.value)
+
+
 def test_the_manuals_examples_are_valid_and_it_names_every_profile_and_key():
     manual = (Path(__file__).parents[2] / "docs" / "cameras.md").read_text(encoding="utf-8")
     examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
