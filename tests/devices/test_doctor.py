@@ -84,6 +84,11 @@ def test_a_position_outside_the_profile_is_a_problem_and_nothing_moves(opened, r
     assert not camera.moves
 
 
+def test_a_pan_range_counted_from_one_end_is_a_problem(opened, room_with):
+    settings = room_with(opened(Camera()), profile={"like": "sony-srg-300h", "pan_deg": [0, 355]})
+    assert re.search(r"problem  profile: .* pan_deg = \[-177.5, 177.5\]", report(settings))
+
+
 def test_the_command_names_each_dead_device_and_no_password(eigenroom, tmp_path):
     (tmp_path / "room.toml").write_text(f"""
         [wide]

@@ -127,6 +127,10 @@ def _head_findings(active: Active, head: PanTiltHead, video: LiveSource | None, 
         yield Finding("note", "camera control: it answers slowly, so following will lag. Check the network.")
     if active.profile and active.profile.unconfirmed:
         yield Finding("note", f"profile: not confirmed for this model: {active.profile.unconfirmed}.")
+    if active.profile and abs(sum(active.profile.pan_deg)) > 180:  # such as a data sheet's "0 to 360"
+        half_deg = np.ptp(active.profile.pan_deg) / 2
+        advice = f"Count from the middle: write pan_deg = [{-half_deg:g}, {half_deg:g}] in [active.profile]."
+        yield Finding("problem", f"profile: following turns at most 180 degrees each way from zero. {advice}")
     if _beyond_range(aim, head):
         advice = "Check [active] profile; a camera on the ceiling with its picture flipped needs flip = true."
         yield Finding("problem", f"profile: the camera points outside the profile's range. {advice}")
