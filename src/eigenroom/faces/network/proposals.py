@@ -1,4 +1,4 @@
-"""The first, cheap look at a whole picture: every halving of it, side by side, in one pass of the proposer."""
+"""The first, cheap look at a whole picture: the proposer's scan of every halving of it."""
 
 from collections.abc import Iterator
 from math import exp
@@ -18,6 +18,7 @@ LEAST_PROPOSED_PX = 12.0  # the smallest face in a level
 LEAST_LEVEL_PX = 10
 LEAST_LOGIT, PLAIN_LOGIT = -2.5, 0.0
 DOUBTFUL_ALLOWED, CELLS_PER_DOUBTFUL = 6, 60  # besides every plain proposal; a larger picture is allowed more
+ALONE_PIXELS = 100_000
 BAND_PX, BAND_MARGIN_PX = 512, 32
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -43,22 +44,29 @@ def propose(proposer: Network, grey: Pixels, least_face_px: float) -> list[Propo
     """Places that may hold a face, likeliest first."""
     first_scale = least_face_px / LEAST_PROPOSED_PX
     levels = list(_halvings(grey, first_scale))
-    if not levels:
-        return []
+    # Small levels share a sheet, which saves passes. A large one goes alone, as a shared sheet is a tenth empty.
+    large = sum(level.size > ALONE_PIXELS for level in levels)
+    groups = [[level] for level in levels[:large]] + [levels[large:]]
+    scans = [_scan(proposer, group, first_scale * 2**index) for index, group in enumerate(groups) if group]
+    peaks = sorted((peak for found, _ in scans for peak in found), key=lambda peak: -peak.logit)
+    plain = sum(peak.logit > PLAIN_LOGIT for peak in peaks)
+    return peaks[: plain + DOUBTFUL_ALLOWED + sum(cells for _, cells in scans) // CELLS_PER_DOUBTFUL]
+
+
+def _scan(proposer: Network, levels: list[Pixels], first_scale: float) -> tuple[list[Proposal], int]:
+    """The peaks in these successive halvings, and how many cells were looked at."""
     sheet, corners, owners = _side_by_side(levels)
-    outputs = _scanned(proposer, cv2.LUT(sheet, LOG_GREY))
+    outputs = _outputs(proposer, cv2.LUT(sheet, LOG_GREY))
     logits = outputs[LOGIT]
     rows, columns = np.nonzero((logits > LEAST_LOGIT) & (logits == cv2.dilate(logits, NEIGHBOURS)) & (owners >= 0))
     fields = outputs[:, rows, columns].T, owners[rows, columns], rows, columns
-    peaks = sorted(zip(*(field.tolist() for field in fields), strict=True), key=lambda peak: -peak[0][LOGIT])
-    plain = sum(output[LOGIT] > PLAIN_LOGIT for output, *_ in peaks)
-    proposals = []
-    for output, owner, row, column in peaks[: plain + DOUBTFUL_ALLOWED + logits.size // CELLS_PER_DOUBTFUL]:
+    peaks = []
+    for output, owner, row, column in zip(*(field.tolist() for field in fields), strict=True):
         (across, down), (left, top) = output[SHIFT], corners[owner]
         x_px, y_px = (column + 0.5 + across) * STRIDE - 0.5 - left, (row + 0.5 + down) * STRIDE - 0.5 - top
         spot = Spot(x_px, y_px, PROPOSER_FACE_PX * exp(output[LOG_SCALE]))
-        proposals.append(Proposal(levels[owner], spot, first_scale * 2**owner, output[LOGIT]))
-    return proposals
+        peaks.append(Proposal(levels[owner], spot, first_scale * 2**owner, output[LOGIT]))
+    return peaks, logits.size
 
 
 def _halvings(grey: Pixels, first_scale: float) -> Iterator[Pixels]:
@@ -90,7 +98,7 @@ def _side_by_side(levels: list[Pixels]) -> tuple[Pixels, list[tuple[int, int]], 
     return sheet, [(column * STRIDE, row * STRIDE) for row, column in places], owners
 
 
-def _scanned(proposer: Network, sheet: Pixels) -> Floats:
+def _outputs(proposer: Network, sheet: Pixels) -> Floats:
     """The (4, rows, columns) outputs. A large sheet is taken in overlapping bands, to bound the memory."""
     bands = []
     for top in range(0, len(sheet), BAND_PX):
