@@ -48,6 +48,16 @@ def test_records_replace_records(tmp_path, old):
     assert (tmp_path / "out").read_text() == "{}\n"
 
 
+def test_only_a_table_replaces_a_table(tmp_path):
+    (path := tmp_path / "people.csv").write_text("room,frame\nhall,0\n")
+    with pytest.raises(package.InputError, match=path.name), record_lines(path) as write:
+        write("{}")
+    assert path.read_text() == "room,frame\nhall,0\n"
+    with record_lines(path, as_table=True) as write:
+        write("room,frame")
+    assert path.read_text() == "room,frame\n"
+
+
 @pytest.mark.parametrize("job", ["pose", "track"])
 def test_mistyped_inputs_cost_no_earlier_records(eigenroom, tmp_path, job):
     (tmp_path / "day.jsonl").write_text("precious\n")

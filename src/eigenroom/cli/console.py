@@ -19,6 +19,7 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write
 JobsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use. Default: all.")]
 BAD_PATH = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
 SETTINGS_SUFFIXES = (".toml", ".yml", ".yaml", ".xml")
+TABLE_SUFFIXES = (".csv", ".tsv")
 
 
 def new_app() -> typer.Typer:
@@ -68,12 +69,12 @@ def check_not_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
 
 
 @contextmanager
-def record_lines(output: Path | None) -> Iterator[Callable[[str], None]]:
+def record_lines(output: Path | None, as_table: bool = False) -> Iterator[Callable[[str], None]]:
     """Yield a function that writes and flushes one line. A reader that closes the pipe ends the command quietly.
 
     What `output` held is kept until there is a line to replace it, so a command that cannot start loses nothing.
     """
-    if output and output.is_file() and not _may_hold_records(output):
+    if output and output.is_file() and not _may_hold_records(output, as_table):
         raise InputError(f"{output} exists and does not hold records. Give -o another file to write to.")
     with output.open("a", encoding="utf-8", newline="\n") if output else nullcontext(sys.stdout) as file:
         stale = output is not None and output.is_file()
@@ -130,12 +131,13 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
         yield from bar.track(items, total, description=escape(description))
 
 
-def _may_hold_records(path: Path) -> bool:
-    """With the name forgotten, `-o *.jpg` names the first photo."""
+def _may_hold_records(path: Path, as_table: bool) -> bool:
+    """With the name forgotten, `-o *.jpg` names the first photo. And `-o people.csv` looks as if it added rows."""
     with path.open(encoding="utf-8", errors="replace") as file:
         start = file.read(1024)
     is_text = "\0" not in start and "\N{REPLACEMENT CHARACTER}" not in start
-    return not start or start.startswith('{"') or (is_text and path.suffix.lower() not in SETTINGS_SUFFIXES)
+    spared = SETTINGS_SUFFIXES + (() if as_table else TABLE_SUFFIXES)
+    return not start or start.startswith('{"') or (is_text and path.suffix.lower() not in spared)
 
 
 def _discard(descriptor: int) -> None:

@@ -47,7 +47,7 @@ def track(
         else track_job.track(videos[0], camera, fps, masks)
     )
     failed = False
-    with record_lines(output) as write:
+    with record_lines(output, as_table=format is not Format.json) as write:
         emit = _emitter(format, write)
         for record in progress(records, "Tracking", None if many else _frame_count(videos[0])):
             if isinstance(record, Record):
