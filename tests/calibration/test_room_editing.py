@@ -93,10 +93,10 @@ def test_an_invalid_room_is_not_written(path):
 
 
 def test_broken_toml_is_left_alone(path):
-    path.write_text("[wide\n")
-    with pytest.raises(InputError, match="not valid TOML at line 1"):
+    path.write_text("name = “hall”\n")
+    with pytest.raises(InputError, match=r"not valid TOML.*line 1.*curly quotes"):
         RoomDraft.of(path).changed({"wide": {"hfov_deg": 70}}).saved()
-    assert path.read_text() == "[wide\n"
+    assert path.read_text() == "name = “hall”\n"
 
 
 def test_a_file_that_gains_a_password_becomes_private(path):

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import tomlkit
-from tomlkit.exceptions import ParseError, TOMLKitError
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Item, Table, Whitespace
 
 from eigenroom.errors import InputError
 from eigenroom.room import Room, validate_room
 from eigenroom.storage.atomic import replacing
-from eigenroom.storage.room_file import MOST_BYTES
+from eigenroom.storage.room_file import MOST_BYTES, settings_in
 from eigenroom.storage.text import read_text
 
 Changes = Mapping[str, Mapping[str, Any] | None]
@@ -76,11 +76,11 @@ class RoomDraft:
         return type(self)(self.path, text)
 
     def _document(self, changes: Changes) -> tomlkit.TOMLDocument:
+        settings_in(self.text, self.path)  # refuses broken TOML as `run` does, with its hints
         try:
             document = tomlkit.parse(self.text if self.text.endswith("\n") else self.text + "\n")
-        except TOMLKitError as error:
-            where = f" at line {error.line}" if isinstance(error, ParseError) else ""
-            raise InputError(f"{self.path} is not valid TOML{where}. Mend it, or name a new file.") from None
+        except TOMLKitError:
+            raise InputError(f"{self.path} has a layout that the set-up cannot edit. Name a new file.") from None
         for name in sorted(changes, key=lambda name: (*SECTION_ORDER, name).index(name)):
             if (values := changes[name]) is None:
                 _remove(document, name)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from eigenroom.errors import InputError
 from eigenroom.room import Room, validate_room
@@ -21,12 +22,15 @@ PASTED = {
 def read_room(path: str | Path) -> Room:
     """Read and validate a room. Relative paths in it start from its folder."""
     path = Path(path)
-    text = read_text(path, MOST_BYTES)
+    settings = settings_in(read_text(path, MOST_BYTES), path)
+    return validate_room({"name": path.stem, **settings}, path.absolute().parent, str(path))
+
+
+def settings_in(text: str, path: Path) -> dict[str, Any]:
     try:
-        settings = tomllib.loads(text)
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.{_remedy(str(error), text)}") from None
-    return validate_room({"name": path.stem, **settings}, path.absolute().parent, str(path))
 
 
 def _remedy(problem: str, text: str) -> str:
