@@ -11,6 +11,7 @@ from eigenroom.records import Aim, AimReading, Follow, Home, Move, Nudge, Observ
 from eigenroom.room import Following
 from eigenroom.steering.mount import Mount
 from eigenroom.steering.operator import Operator
+from eigenroom.steering.targets import Target
 from tests.steering.bench import LIMITS, Bench, standing
 
 
@@ -146,6 +147,15 @@ def test_stops_on_loss_holds_then_goes_home_once():
     assert bench.steps[-1].status.loop == "lost"
     [home] = bench.run(20)
     assert (home.aim.pan_deg, home.aim.tilt_deg) == (-10, 5)
+
+
+def test_a_break_in_the_stream_does_not_count_towards_going_home():
+    operator = Operator(Following())
+    for now_s, target in ((0, Target(1, 0, np.array([30.0, 0]), np.zeros(2), 3)), (10, None)):
+        observation = Observation(now_s, None, None, (AimReading(now_s, Aim(30, 0, 20)),), LIMITS)
+        operator.hear(observation)
+        command = operator.step(observation, target)
+    assert (operator.loop, command) == ("lost", Stop())
 
 
 def test_home_request_ignores_the_subject():

@@ -55,8 +55,10 @@ class Operator:
         if now_s >= self._resume_at_s:
             self._obeying, self._resume_at_s = None, inf
         command = self._obey(self._timely(now_s, observation.requests), limits)
-        if target is not None:
+        # After a break in the frames, the subject needs a moment to be found again.
+        if target is not None or (self.loop == "open" and now_s - self._stepped_at_s > SILENCE_S):
             self._lost_at_s = now_s
+        self._stepped_at_s = now_s
         if isinstance(self._obeying, Pause):
             self.loop, self._subject = "manual", None
         elif limits is not None and self.motion.aims:
@@ -80,7 +82,6 @@ class Operator:
     def _timely(self, now_s: float, requests: Sequence[Request]) -> Sequence[Request]:
         """Nudges pile up while the frames or the camera's answers are missing, and would come as one long swing."""
         since_s = min(self._stepped_at_s, self.motion.aims.latest_s if self.motion.aims else -inf)
-        self._stepped_at_s = now_s
         if now_s - since_s <= SILENCE_S:
             return requests
         return [Pause() if isinstance(request, Nudge) else request for request in requests]
