@@ -60,6 +60,8 @@ def test_notepads_byte_order_mark_and_line_ends(read):
         (WIDE.replace("-29", "−29"), "Type - for a minus"),
         (f"```toml\n{WIDE}```", "pasted example"),
         ('name = ""\n' + WIDE, "name is empty"),
+        (WIDE.replace("vidéo 1.mp4", "rtsp://admin:a[b@127.0.0.1/1"), "[ ] in a password"),
+        (WIDE.replace("vidéo 1.mp4", "rtsp:///stream"), "names no camera"),
         ("[wide", "not valid TOML"),
     ],
 )

@@ -31,7 +31,9 @@ class Url:
         except ValueError:
             sound = False
         if not sound:
-            raise ValueError("should be an address such as scheme://host:port; percent-encode / ? # in a password")
+            raise ValueError(
+                "should be scheme://host:port, with a port below 65536; percent-encode / ? # [ ] in a password"
+            )
 
     @property
     def parts(self) -> SplitResult:
@@ -64,6 +66,8 @@ class Source:
             url = Url(text)
             if url.scheme not in STREAM_SCHEMES:
                 raise ValueError(f"should be a file, a webcam, or a stream by {', '.join(STREAM_SCHEMES)}")
+            if not url.parts.hostname:
+                raise ValueError(f"names no camera. Write its address after {url.scheme}://")
             return cls(url=url)
         if text == "webcam" or text.startswith(("webcam:", "/dev/")) or text.isdecimal():
             return cls(webcam=text.removeprefix("webcam").removeprefix(":") or "0")
