@@ -1,5 +1,6 @@
 import os
 import tomllib
+import zipfile
 
 import cv2
 import numpy as np
@@ -60,3 +61,8 @@ def test_a_model_is_taught_again_from_its_own_crops(eigenroom, model):
 
 def test_writes_over_nothing_but_a_model(folder, eigenroom):
     assert "not a sound pose model" in eigenroom("teach", folder, "-o", folder / "left" / "0.png", status=2).stderr
+
+
+def test_a_workbook_is_not_taken_for_a_model(eigenroom, tmp_path):
+    zipfile.ZipFile(tmp_path / "labels.xlsx", "w").close()
+    assert "Save its sheet as CSV" in eigenroom("teach", tmp_path / "labels.xlsx", status=2).stderr

@@ -13,6 +13,7 @@ from eigenroom.errors import InputError
 from eigenroom.faces.pose.model import PoseModel
 from eigenroom.storage.pose_labels import labelled_poses, with_pictures
 from eigenroom.storage.pose_model import read_pose_model, write_pose_model
+from eigenroom.storage.tables import WORKBOOK_SUFFIXES
 from eigenroom.subspace.classifier import Rule
 from eigenroom.teaching import Recipe, Report, layout_of, teach, teach_again
 from eigenroom.teaching.teacher import check_picture_count
@@ -51,7 +52,7 @@ def command(
     Without --output nothing is saved.
     """
     _check_output(output)
-    old = read_pose_model(inputs[0]) if len(inputs) == 1 and zipfile.is_zipfile(inputs[0]) else None
+    old = _given_model(inputs)
     kind = None if parametric is None else "parametric" if parametric else "view-based"
     recipe = (old.recipe if old else Recipe()).changed(
         method=method, kind=kind, components=components, neighbours=neighbours, rule=rule
@@ -70,6 +71,17 @@ def command(
     write_pose_model(output, model)
     path = json.dumps(output.absolute().as_posix(), ensure_ascii=False)
     say(f"Saved {output}. To use it in a room, add to room.toml:\n\n[pose]\nmodel = {path}")
+
+
+def _given_model(inputs: list[Path]) -> PoseModel | None:
+    """A workbook is a zip too, and a model that was cut off no longer is."""
+    for path in inputs:
+        suffix = path.suffix.lower()
+        if suffix == ".npz" or (suffix not in (".zip", *WORKBOOK_SUFFIXES) and zipfile.is_zipfile(path)):
+            if len(inputs) > 1:
+                raise InputError(f"{path} is a model, which takes no more pictures. Teach from all the pictures again.")
+            return read_pose_model(path)
+    return None
 
 
 def _from_pictures(

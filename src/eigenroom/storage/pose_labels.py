@@ -9,9 +9,9 @@ from pathlib import Path
 from eigenroom.errors import InputError
 from eigenroom.storage.photos import files_in, read_grey
 from eigenroom.storage.pose_table import NUMBER, Labelled, checked_angles, read_pose_table
+from eigenroom.storage.tables import TABLE_IN_FOLDER
 from eigenroom.teaching.lessons import Lesson
 
-TABLE_IN_FOLDER = "labels.csv"
 PLACE_FOLDER = re.compile(rf"x?({NUMBER})[,_ ]+y?({NUMBER})")
 ANGLES_FOLDER = re.compile(rf"(?i)yaw[=_ ]?({NUMBER})[,_ ]*pitch[=_ ]?({NUMBER})")
 

@@ -9,6 +9,8 @@ from eigenroom.storage.text import read_text
 
 MOST_BYTES = 64 * 2**20
 DELIMITERS = (";", "\t", ",")
+TABLE_IN_FOLDER = "labels.csv"
+WORKBOOK_SUFFIXES = (".numbers", ".ods", ".xls", ".xlsm", ".xlsx")
 
 
 def read_rows(path: Path) -> list[tuple[int, list[str]]]:
@@ -16,6 +18,10 @@ def read_rows(path: Path) -> list[tuple[int, list[str]]]:
 
     The delimiter is the one that splits the most lines. A comma loses a tie, since it also occurs in names and numbers.
     """
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        raise InputError(f"{path} is a workbook. Save its sheet as CSV (UTF-8), and give that.")
+    if path.suffix.lower() == ".zip":
+        raise InputError(f"{path} is an archive. Unpack it, and give the folder.")
     text = read_text(path, MOST_BYTES)
     lines = text.split("\n", 200)[:200]
     delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line.strip() for line in lines))
