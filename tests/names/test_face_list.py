@@ -45,6 +45,8 @@ def test_lists_as_people_save_them(folder, text):
         ("s02/a.png;s02\ns02/more/b.pgm\n", "line 2: expected a photo and a name"),
         ("s02/a.png,s02\ns02/a.png,s02, the second\n", "line 2: expected a photo and a name"),
         ("s02/a.png;1;s02\n", "several columns"),
+        ("photo,student,class\ns02/a.png,s02,7B\n", "several columns"),
+        ("id,path,participant\n1,s02/a.png,s02\n", "several columns"),
         ("path;shot\ns02/a.png;1\n", "no column of names"),
         ("s02/a.pgn;s02\ns02/a.png;s02\n", "line 1: this file's name"),
         ("path;label\n", "lists no photos"),
@@ -53,6 +55,10 @@ def test_lists_as_people_save_them(folder, text):
 def test_an_unclear_list_is_refused_by_line(folder, text, message):
     with pytest.raises(InputError, match=message):
         listed(folder, text)
+
+
+def test_an_id_is_the_name_where_nothing_else_could_be(folder):
+    assert listed(folder, "path,id\ns02/a.png,2\n") == [("2", "s02/a.png")]
 
 
 def test_paths_may_start_from_the_working_folder(folder, tmp_path, monkeypatch):
@@ -69,6 +75,26 @@ def test_folders(folder):
     for unclear in (folder / "s02", photos[0]):
         with pytest.raises(InputError, match="--name"):
             labelled_photos([unclear])
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [(["1.jpg", "2.jpg", "labels.csv"], "holds labels.csv"), (["all/a/1.jpg", "all/b/1.jpg"], "all holds several")],
+)
+def test_several_people_are_not_taken_for_one(tmp_path, files, message):
+    for name in files:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    with pytest.raises(InputError, match=message):
+        labelled_photos([tmp_path])
+
+
+def test_a_folder_without_photos_is_named(tmp_path, caplog):
+    for name in ("anna/1.jpg", "ben/clip.mov"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).touch()
+    assert [name for name, _ in labelled_photos([tmp_path])] == ["anna"]
+    assert "ben holds no photos" in caplog.text
 
 
 @given(st.lists(st.sampled_from(["s02/a.png", "~x.png", ";", ",", "\n", '"', "\0", "name", " ", "é" * 300, "\\"])))

@@ -10,9 +10,10 @@ from pathlib import Path
 from eigenroom.errors import InputError
 from eigenroom.faces.names.roster import check_photo_count, clean_name
 from eigenroom.storage.photos import files_in, is_photo
-from eigenroom.storage.tables import read_rows
+from eigenroom.storage.tables import TABLE_IN_FOLDER, read_rows
 
-NAME_HEADINGS = ("name", "person", "label", "subject", "identity", "class", "id")  # the likeliest first
+NAME_HEADINGS = ("name", "person", "label", "subject", "identity")  # the likeliest first
+VAGUE_HEADINGS = ("class", "id")  # beside another column these may be a school class, or the row's number
 Labelled = tuple[str, Path]
 log = logging.getLogger(__name__)
 
@@ -76,13 +77,24 @@ def _by_folder(folder: Path) -> Iterator[Labelled]:
     photos = [(photo.relative_to(folder).parts, photo) for photo in files_in(folder)]
     loose = [photo for parts, photo in photos if len(parts) == 1]
     people = {parts[0] for parts, _ in photos if len(parts) > 1}
+    if loose and not people and (folder / TABLE_IN_FOLDER).is_file():
+        raise InputError(f"{folder} holds {TABLE_IN_FOLDER}. Give that file, or --name if all photos show one person.")
     if not people:
         yield from _of_one_person(folder, folder.resolve().name if folder.name in ("", "..") else folder.name)
         return
     if len(loose) >= len(people):
         raise InputError(f"{folder} holds photos and also folders of photos. Give --name if all show one person.")
+    inner = {parts[1] for parts, _ in photos if len(parts) > 2}
+    if len(people) == 1 and len(inner) > 1 and all(len(parts) > 2 for parts, _ in photos):  # as unzipping leaves it
+        raise InputError(
+            f"{folder / min(people)} holds several folders. Give it as the input if each is a person's, "
+            "or add --name if all show one person."
+        )
     for photo in loose:
         log.warning("%s is in nobody's folder, so it was skipped.", photo)
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and path.name not in people and not path.name.startswith((".", "__")):
+            log.warning("%s holds no photos, so it was skipped.", path)
     yield from ((clean_name(parts[0]), photo) for parts, photo in photos if len(parts) > 1)
 
 
@@ -98,8 +110,9 @@ def _name_column(path: Path, headings: list[str], rows: list[tuple[int, list[str
     others = [column for column, cell in enumerate(cells) if cell and column != photo_column]
     if len(others) > 1:
         raise InputError(f"{path}, line {line}: several columns could hold the name. Head the right one `name`.")
-    if others and others[0] < len(headings) and headings[others[0]] and cells[others[0]].isdigit():
-        raise InputError(f"{path} has no column of names. If {headings[others[0]]!r} holds them, head it `name`.")
+    heading = headings[others[0]] if others and others[0] < len(headings) else ""
+    if heading and heading not in VAGUE_HEADINGS and cells[others[0]].isdigit():
+        raise InputError(f"{path} has no column of names. If {heading!r} holds them, head it `name`.")
     return others[0] if others else photo_column + 1
 
 
