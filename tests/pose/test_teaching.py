@@ -9,7 +9,7 @@ from eigenroom.records import FaceHint
 from eigenroom.room import validate_room
 from eigenroom.runner.readers import load_reader
 from eigenroom.storage.pose_model import write_pose_model
-from eigenroom.teaching import Lesson, Recipe, layout_of, teach
+from eigenroom.teaching import Lesson, Recipe, layout_of, teach, validation
 
 YAWS_DEG = {"left": -20, "centre": 0, "right": 20}
 HERE, THERE = (2.0, -1.0), (2.0, 1.0)
@@ -148,3 +148,17 @@ def test_one_name_for_both_sides_is_told_from_the_poses_between_them(named, shoo
     aside = [Lesson(shoot(yaw, turn).grey, "away") for yaw in (-55, 55) for turn in range(2)]
     reader = reader_of(teach([*named, *aside, Lesson(shoot(60).grey, "away")])[0])
     assert [read(reader, shoot(yaw, 7)).label for yaw in (-55, -20, 0, 20, 55)] == ["away", *YAWS_DEG, "away"]
+
+
+def test_cross_validation_leaves_a_person_out_of_every_pose_at_once(named, monkeypatch):
+    """Three people give one picture of each pose. Their pitch tells them apart."""
+    lessons = [replace(lesson, angles_deg=(0, index % 5)) for index, lesson in enumerate(named) if index % 5 < 3]
+    fit, taught = validation.fit_model, []
+
+    def noting(examples, *rest):
+        taught.append(set(examples.angles_deg[:, 1]))
+        return fit(examples, *rest)
+
+    monkeypatch.setattr(validation, "fit_model", noting)
+    teach(lessons)
+    assert taught == [{1, 2}, {0, 2}, {0, 1}]

@@ -7,7 +7,7 @@ from eigenroom.faces.pose.examples import IN_CROP, Examples, Recipe
 from eigenroom.faces.pose.methods import method_named
 from eigenroom.faces.pose.methods.method import Described
 from eigenroom.records import Face, FaceHint
-from eigenroom.subspace.folds import left_out_masks
+from eigenroom.subspace.folds import FOLDS
 from eigenroom.teaching.fitting import fit_model, place_of, runs
 from eigenroom.teaching.report import Report, count_answers
 from eigenroom.teaching.sorting import pose_titles
@@ -18,7 +18,9 @@ def cross_validate(examples: Examples, described: Described, recipe: Recipe) -> 
     method, count = method_named(recipe.method), len(examples.crops)
     hints = [FaceHint(examples.crops[index], IN_CROP.box(), place_of(examples, index)) for index in range(count)]
     faces: list[Face | None] = [None] * count
-    for left_out in left_out_masks(examples.cells(), runs(examples)):
+    # Every pose loses the same run at once, or a person left out of one pose would still be known by the others.
+    folds = runs(examples) % FOLDS
+    for left_out in (folds == fold for fold in np.unique(folds)):
         reader = method.taught(fit_model(examples.only(~left_out), described.only(~left_out), recipe))
         for index in np.flatnonzero(left_out):
             [faces[index]] = reader.read([hints[index]])
