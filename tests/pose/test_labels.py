@@ -75,6 +75,11 @@ def test_any_table_is_read_or_refused(tmp_path, pieces):
         assert all(lesson.name and abs(lesson.angles_deg[0]) <= 180 for lesson in lessons)
 
 
+def test_a_folder_from_macos_has_the_name_that_is_typed(tmp_path):
+    touch(tmp_path, "e\u0301cran/1.jpg")
+    assert labelled_poses([tmp_path])[0][1].name == "\u00e9cran"
+
+
 def test_folders_give_names_angles_and_places(tmp_path):
     touch(tmp_path, "named/2.0,-0.5/left/1.jpg", "named/.cache/2.jpg", "turned/yaw-15_pitch7.5/1.png")
     [(_, named), (_, turned)] = labelled_poses([tmp_path / "named", tmp_path / "turned"])

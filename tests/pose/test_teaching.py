@@ -58,7 +58,7 @@ def test_names_new_pictures_and_still_gives_angles(named, shoot, method, kind):
 
 
 @pytest.mark.parametrize(("recipe", "within_deg"), [(Recipe("network"), 4), (Recipe("pixels", "parametric"), 8)])
-def test_taught_angles_hold_between_the_poses(named, shoot, recipe, within_deg):
+def test_taught_angles_hold_between_the_poses(named, shoot, caplog, recipe, within_deg):
     """This user's labels lie 8° to the right of the truth, as if their head pointed beside what they look at."""
     model, report = teach([replace(each, name=None, angles_deg=(YAWS_DEG[each.name] + 8, 0)) for each in named], recipe)
     face = read(reader_of(model), shoot(10))
@@ -66,6 +66,7 @@ def test_taught_angles_hold_between_the_poses(named, shoot, recipe, within_deg):
     assert face.yaw_deg == pytest.approx(18, abs=within_deg)
     assert face.label is None
     assert report.error_deg[0] < 3 < report.untaught_error_deg[0]
+    assert not caplog.text
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -162,3 +163,15 @@ def test_cross_validation_leaves_a_person_out_of_every_pose_at_once(named, monke
     monkeypatch.setattr(validation, "fit_model", noting)
     teach(lessons)
     assert taught == [{1, 2}, {0, 2}, {0, 1}]
+
+
+def test_mirrored_angles_and_names_that_are_no_zone_are_pointed_out(named, tmp_path, caplog):
+    room = validate_room(
+        {"wide": {"source": "a.mp4"}, "screen": {"width_m": 3, "height_m": 2, "zones": ["left", "center", "right"]}}
+    )
+    lessons = [replace(lesson, angles_deg=(-YAWS_DEG[lesson.name], 0)) for lesson in named]
+    write_pose_model(tmp_path / "pose.npz", teach(lessons, layout=layout_of(room))[0])
+    load_reader(None, tmp_path / "pose.npz", room)
+
+    assert "against their labels. Here yaw +" in caplog.text
+    assert caplog.text.count("no zone: centre. To do so, a pose must be named one of: left, center, right, away") == 2

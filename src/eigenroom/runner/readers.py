@@ -41,7 +41,9 @@ def load_reader(method: str | None = None, model: Path | None = None, room: "Roo
 
 
 def _check_layout(taught: PoseModel, path: Path, room: "Room") -> None:
-    from eigenroom.teaching.layout import difference, layout_of
+    from eigenroom.teaching.layout import difference, layout_of, warn_of_idle_names
 
-    if change := difference(taught.layout, layout_of(room)):
+    layout = layout_of(room)
+    if change := difference(taught.layout, layout):
         raise InputError(f"{path} was taught for another layout: {change}. Teach it again in this room.")
+    warn_of_idle_names(taught.names, layout)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -66,5 +67,6 @@ def _of_one_pose(folder: Path, floor_m: tuple[float, float] | None) -> Iterator[
         )
     angles = ANGLES_FOLDER.fullmatch(folder.name)
     angles_deg = checked_angles(float(angles[1]), float(angles[2])) if angles else None
+    name = None if angles else unicodedata.normalize("NFC", folder.name)  # macOS spells accents otherwise than a zone
     for photo in photos:
-        yield photo, Lesson(None, None if angles else folder.name, angles_deg, floor_m, source=str(photo))
+        yield photo, Lesson(None, name, angles_deg, floor_m, source=str(photo))

@@ -1,5 +1,7 @@
 """A model taught at places, or taught to name zones, holds only while the cameras and the screen stay put."""
 
+import logging
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,6 +40,20 @@ def difference(taught: Layout, present: Layout) -> str | None:
     if taught and "the active camera" in present and "the active camera" not in taught:
         return "it had no pictures from an active camera"
     return None
+
+
+def warn_of_idle_names(names: Sequence[str], layout: Layout) -> None:
+    """A pose called "Left" or "center" reads well and changes nothing in a room."""
+    if "the screen" not in layout:
+        return
+    from eigenroom.room import AWAY
+
+    zones = [*(part[len('zone "') : -1] for part in layout if part.startswith('zone "')), AWAY]
+    if idle := [name for name in names if name not in zones]:
+        logging.getLogger(__name__).warning(
+            "These taught poses decide no zone: %s. To do so, a pose must be named one of: %s.",
+            *(", ".join(idle), ", ".join(zones)),
+        )
 
 
 def _rounded(lengths_m: tuple[float, ...]) -> list[float]:

@@ -12,13 +12,16 @@ from eigenroom.faces.pose.examples import Examples, Recipe
 from eigenroom.faces.pose.methods import DEFAULT, method_named
 from eigenroom.faces.pose.methods.method import Described
 from eigenroom.faces.pose.model import Layout, PoseModel
-from eigenroom.teaching.fitting import fit_model
+from eigenroom.teaching.fitting import LEAST_SPAN_DEG, fit_model
+from eigenroom.teaching.layout import warn_of_idle_names
 from eigenroom.teaching.lessons import Lesson, face_crop
 from eigenroom.teaching.report import Report
 from eigenroom.teaching.sorting import check_counts, pose_titles, sort_lessons
 from eigenroom.teaching.validation import cross_validate
 
 MOST_PICTURES = 30_000
+SENSES = ("yaw + is the person's own right, with the nose towards the picture's left", "pitch + is up")
+OPPOSED = -0.7  # a correlation
 
 
 def teach(
@@ -48,6 +51,7 @@ def teach(
         raise InputError(
             "Places on the floor belong to one room. Name it with --room, or ignore them with --no-places."
         )
+    warn_of_idle_names(examples.names, layout or {})
     tied = examples.places_m.size > 0 or bool(examples.names)
     model, report = _validated(examples, recipe, layout if layout and tied else {})
     return model, replace(report, skipped=skipped)
@@ -98,4 +102,18 @@ def describe(examples: Examples, recipe: Recipe) -> tuple[Examples, Described]:
 
 def _validated(examples: Examples, recipe: Recipe, layout: Layout) -> tuple[PoseModel, Report]:
     examples, described = describe(examples, recipe)
+    _warn_of_opposite_signs(examples, described)
     return replace(fit_model(examples, described, recipe), layout=layout), cross_validate(examples, described, recipe)
+
+
+def _warn_of_opposite_signs(examples: Examples, described: Described) -> None:
+    """Data sets differ in their signs. Mirrored labels are learnt as well as true ones, so no accuracy shows them."""
+    if examples.angles_deg is None:
+        return
+    for sense, given, seen in zip(
+        SENSES, examples.angles_deg[described.examples].T, described.untaught_deg.T, strict=True
+    ):
+        if min(np.ptp(given), np.ptp(seen)) >= LEAST_SPAN_DEG and np.corrcoef(given, seen)[0, 1] < OPPOSED:
+            logging.getLogger(__name__).warning(
+                "The heads turn against their labels. Here %s. Change that angle's sign, and teach again.", sense
+            )
