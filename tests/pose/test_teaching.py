@@ -167,7 +167,10 @@ def test_cross_validation_leaves_a_person_out_of_every_pose_at_once(named, monke
 
 def test_mirrored_angles_and_names_that_are_no_zone_are_pointed_out(named, tmp_path, caplog):
     room = validate_room(
-        {"wide": {"source": "a.mp4"}, "screen": {"width_m": 3, "height_m": 2, "zones": ["left", "center", "right"]}}
+        {
+            "wide": {"source": "a.mp4", "hfov_deg": 80, "position_m": [0, 0, 2]},
+            "screen": {"width_m": 3, "height_m": 2, "zones": ["left", "center", "right"]},
+        }
     )
     lessons = [replace(lesson, angles_deg=(-YAWS_DEG[lesson.name], 0)) for lesson in named]
     write_pose_model(tmp_path / "pose.npz", teach(lessons, layout=layout_of(room))[0])
@@ -175,3 +178,8 @@ def test_mirrored_angles_and_names_that_are_no_zone_are_pointed_out(named, tmp_p
 
     assert "against their labels. Here yaw +" in caplog.text
     assert caplog.text.count("no zone: centre. To do so, a pose must be named one of: left, center, right, away") == 2
+
+
+def test_lessons_may_be_colour_pictures_and_rows_of_an_array(shots):
+    lessons = [Lesson(shot.rgb, None, np.array([YAWS_DEG[name], 0])) for name in shots for shot in shots[name][:3]]
+    assert teach(lessons)[1].pictures == 9

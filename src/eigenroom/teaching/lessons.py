@@ -7,6 +7,7 @@ from eigenroom.faces.pose.examples import CROP_PER_FACE, CROP_PX
 from eigenroom.faces.pose.patches import Window
 from eigenroom.faces.reader import FaceReader
 from eigenroom.records import Box, FaceHint
+from eigenroom.records.pictures import grey_of
 
 CLEARLY_LARGER = 1.5  # than every other face, for it to be the one meant
 LEAST_FACE_PX = 16
@@ -24,15 +25,21 @@ class Lesson:
     source: str = "a picture"  # what messages call it
     problem: str | None = None
 
+    def __post_init__(self) -> None:
+        for field in ("angles_deg", "floor_m"):  # often rows of an array
+            if (values := getattr(self, field)) is not None:
+                object.__setattr__(self, field, tuple(values))
+
 
 def face_crop(lesson: Lesson, finder: FaceReader) -> Pixels | str:
     """The crop around the face, or why there is none."""
     if lesson.grey is None:
         return lesson.problem or f"{lesson.source} could not be read."
+    grey = grey_of(lesson.grey)
     if lesson.box is None:
-        faces = sorted(finder.find(lesson.grey), key=lambda face: -face.box[3])
+        faces = sorted(finder.find(grey), key=lambda face: -face.box[3])
     else:
-        faces = [face for face in finder.read([FaceHint(lesson.grey, lesson.box)]) if face]
+        faces = [face for face in finder.read([FaceHint(grey, lesson.box)]) if face]
     if not faces:
         return f"{lesson.source} shows no face."
     window = Window.on(faces[0].box)
@@ -40,4 +47,4 @@ def face_crop(lesson: Lesson, finder: FaceReader) -> Pixels | str:
         return f"{lesson.source} shows {len(faces)} faces. Crop it to one, or give the face's box."
     if window.face_px < LEAST_FACE_PX:
         return f"{lesson.source} has a face under {LEAST_FACE_PX} pixels high."
-    return window.cut(lesson.grey, CROP_PX, CROP_PER_FACE)
+    return window.cut(grey, CROP_PX, CROP_PER_FACE)
