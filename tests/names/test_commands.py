@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from eigenroom.runner.gallery import Gallery
 from eigenroom.simulator.portraits import portrait
 from tests.names.people import crop, person, saved, shot
 
@@ -83,3 +84,15 @@ def test_show_and_map_draw_pictures(enrolled, eigenroom, tmp_path):
     assert np.hypot(x + width / 2 - 180, y + 0.39 * height - 80) < 12
     for name in ("eigenfaces.png", "faceness.png"):
         assert np.asarray(Image.open(tmp_path / name).convert("L")).std() > 30
+
+
+def test_enrolling_keeps_the_threshold_and_points_out_one_person_under_two_names(eigenroom, tmp_path):
+    gallery = Gallery.open(saved(tmp_path / "g", [1, 2, 3]))
+    gallery.use(threshold=np.float32(0.5))
+    gallery.save()
+    photos = [write(tmp_path / f"{number}.png", crop(2, number)) for number in (3, 4, 5)]
+
+    done = eigenroom("faces", "enroll", tmp_path / "g", *photos, "--name", "again", "--cropped", "--method", "features")
+
+    assert done.stderr.count("look like one person") == done.stderr.count("again and visitor-2 look") == 1
+    assert Gallery.open(tmp_path / "g").roster.threshold == 0.5

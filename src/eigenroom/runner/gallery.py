@@ -16,6 +16,7 @@ from eigenroom.faces.names.identification import Identity, identify_crops, ident
 from eigenroom.faces.names.method import Method
 from eigenroom.faces.names.recogniser import Recogniser
 from eigenroom.faces.names.roster import Roster, clean_name
+from eigenroom.faces.names.whitened import Whitened
 from eigenroom.runner.gallery_photos import Enrolment, face_reader, portraits_of
 from eigenroom.storage.gallery import StoredGallery, read_gallery, sole_writer, write_gallery
 from eigenroom.storage.opencv_model import read_opencv_model
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from eigenroom.pipeline.naming import Namer
     from eigenroom.room import Room
 
+MOST_COMPARED = 2000  # people: the pairs grow as the square, and a double hardly moves a large gallery's threshold
 Change = Callable[[Roster], Roster]  # never a lambda, so that a gallery can be pickled for another process
 
 
@@ -92,6 +94,7 @@ class Gallery:
             raise InputError("The number of components and the threshold must be above 0.")
         if components and (method or self.roster.method) == "features":
             raise InputError("The default method has no number of components. Choose pixels, fisher or mixture.")
+        components, threshold = components and int(components), threshold and float(threshold)  # JSON takes no NumPy
         if self._imported and threshold and not (method or components):
             self._adopt(replace(self._stored, recogniser=replace(self._imported, threshold=threshold)))
         elif method:
@@ -111,6 +114,14 @@ class Gallery:
     def identify_crops(self, photos: Photo | Iterable[Photo]) -> list[Identity]:
         """One answer for each picture that is already just a face. Many at once cost less each."""
         return identify_crops(self.recogniser(cropped=True), list(map(grey_photo, each_of(photos))), face_reader)
+
+    def doubles(self) -> list[tuple[str, str]]:
+        """Pairs of names that seem to be one person's. Only the default method tells, for up to 2,000 people."""
+        if self._imported or self.roster.method != "features" or not 2 <= len(self.names) <= MOST_COMPARED:
+            return []
+        fitted = self.recogniser(cropped=True)
+        assert isinstance(fitted.model, Whitened)
+        return [(fitted.names[one], fitted.names[other]) for one, other in fitted.model.doubles()]
 
     def recogniser(self, *, cropped: bool = False) -> Recogniser:
         """The fitted model. Pictures are compared as they were framed only if `Roster.is_as_framed`."""

@@ -31,7 +31,9 @@ def enroll(
     if is_photo(path):
         raise InputError(f"{path} is a photo's name. Give the gallery first: faces enroll GALLERY INPUT...")
     gallery = Gallery.open(path, create=True)
-    gallery.use(method, components)
+    own = gallery.roster
+    if method not in (None, own.method) or components not in (None, own.components):
+        gallery.use(method, components)  # only on a change, since it clears the gallery's threshold
     photos = labelled_photos(inputs, name)
     report = gallery.enroll_many(progress(photos, "Enrolling", len(photos)), cropped=cropped)
     if kept := [person for person, count in report.kept.items() if count]:
@@ -40,6 +42,11 @@ def enroll(
             f"Enrolled {counted(sum(report.kept.values()), 'photo', 'photos')} of {_listed(kept)}. "
             f"{path} holds {counted(len(gallery.names), 'person', 'people')}."
         )
+        for one, other in [pair for pair in gallery.doubles() if set(pair) & set(kept)][:MOST_NAMES_SHOWN]:
+            say(
+                f"eigenroom: {one} and {other} look like one person, which makes everyone harder to recognise. "
+                "If they are, forget one name and enrol its photos under the other."
+            )
     if left_out := [person for person, count in report.kept.items() if not count]:
         remedy = "Give sharp, frontal photos of one face each" + ("." if cropped else ", or --cropped for bare faces.")
         raise InputError(f"No photo of {_listed(left_out)} could be used. {remedy}")

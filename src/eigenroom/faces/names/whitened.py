@@ -17,6 +17,7 @@ MOST_OWN_DIRECTIONS = 96
 MOST_SAMPLES = 600  # for the gallery's own statistics; more would hardly change them
 PRIOR_PEOPLE = 20  # a gallery's own statistics count as much as the generic ones at this size
 PRIOR_PHOTOS = 0.5
+SAME_PERSON = 0.5  # a cosine between two templates, about twice what the likest real strangers reach
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,6 +45,11 @@ class Whitened:
     def measure(self, views: Pixels) -> tuple[Floats, Floats]:
         """The (n, people) distances. These features have no telling distance from face space, so that is 0."""
         return np.maximum(1 - self.cosines(shipped(self.aligned).describe(views)), 0), np.zeros(len(views))
+
+    def doubles(self) -> list[tuple[int, int]]:
+        """Pairs of people so alike that they are probably one."""
+        ones, others = np.nonzero(np.triu(self.templates @ self.templates.T > SAME_PERSON, 1))
+        return list(zip(ones.tolist(), others.tolist(), strict=True))
 
     def threshold(self, features: Floats, labels: Indices, generic: Generic) -> float:
         """The distance within which about one stranger in a hundred would come of anyone.
