@@ -74,3 +74,15 @@ def test_bad_settings_are_named(estimator, message):
 def test_the_plain_models_load_neither_scikit_learn_nor_scipy():
     code = "import sys, eigenroom.subspace; sys.exit(bool({'sklearn', 'scipy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_class_that_a_place_lacks_is_called_by_its_own_name():
+    rows = np.column_stack([np.arange(3.0), [0, 0, 1]])
+    with pytest.raises(ValueError, match="no sample of class 15;"):
+        LocationDependentClassifier(n_place_columns=1).fit(rows, [0, 15, 0])
+
+
+def test_one_group_gives_the_published_rho():
+    digits = load_digits().data[:200]
+    ours = EigenspaceDensity(12).fit(digits, groups=np.zeros(200))
+    assert ours.noise_variance_ == pytest.approx(PCA(12, svd_solver="full").fit(digits).noise_variance_)

@@ -41,7 +41,9 @@ class Density:
             rest = Eigenspace.fit(samples[~left_out], kept)
             squares += float(rest.dffs(samples[left_out]).sum())
             directions += int(left_out.sum()) * (size - len(rest.basis))
-        return cls(space, max(squares / max(directions, 1), least_rho(samples)))
+        # With one group nothing can be left out, and the published ρ is all there is, as in the classifiers.
+        rho = squares / directions if directions else space.leftover_variance / max(size - kept, 1)
+        return cls(space, max(rho, least_rho(samples)))
 
     @property
     def variances(self) -> Floats:
