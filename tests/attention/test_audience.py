@@ -114,3 +114,12 @@ def test_raising_and_pointing_each_give_one_event():
         ("raise_hand", "right", None),
         ("point", "right", "right"),
     ]
+
+
+def test_a_gap_in_the_frames_is_neither_a_dwell_nor_part_of_a_finished_stay():
+    audience = Audience(SCREEN, Attention())
+    stays, goes = (Body(id, (0, 0, 1, 1), (0, 0), head_m=HEAD_M) for id in (1, 2))
+    for time_s in (0, 0.5, 1):
+        audience.step(time_s, [stays, goes], {1: at(0)}, {})
+    events = [event for time_s in (9, 10, 11) for event in audience.step(time_s, [stays], {1: at(0)}, {})[1]]
+    assert [(event.type, event.duration_s) for event in events] == [("leave", 1), ("look", None), ("dwell", 2)]

@@ -9,6 +9,7 @@ from eigenroom.records import Body, Event, Look, Person, Point
 from eigenroom.room import Attention, Screen
 
 UNREAD_S = 0.6  # a look outlives its last reading by this long
+GAP_S = 2.0  # nothing is known of the time between frames that are further apart
 
 
 @dataclass(slots=True)
@@ -23,13 +24,20 @@ class Audience:
     def __init__(self, screen: Screen | None, attention: Attention) -> None:
         self._screen, self._dwell_s = screen, attention.dwell_s
         self._visitors: dict[int, _Visitor] = {}
+        self._time_s = 0.0
 
     def step(
         self, time_s: float, bodies: Sequence[Body], facings: Mapping[int, Facing], names: Mapping[int, str]
     ) -> tuple[tuple[Person, ...], list[Event]]:
         """`facings` holds the heads read in this step and `names` the people known so far, both by id."""
+        until_s = time_s
+        if time_s - self._time_s > GAP_S:
+            until_s = self._time_s
+            for visitor in self._visitors.values():
+                visitor.looks = None
+        self._time_s = time_s
         gone = sorted(self._visitors.keys() - {body.id for body in bodies})
-        events = [Event("leave", id, duration_s=time_s - self._visitors.pop(id).entered_at_s) for id in gone]
+        events = [Event("leave", id, duration_s=until_s - self._visitors.pop(id).entered_at_s) for id in gone]
         people = tuple(self._person(time_s, body, facings.get(body.id), names.get(body.id), events) for body in bodies)
         return people, events
 

@@ -33,9 +33,15 @@ class Roster:
             if self._floor is not None:
                 at = (place.floor_m.real, place.floor_m.imag) if isinstance(place, OnFloor) else None
                 track.inside = at is None or self._floor.holds(at, FLOOR_MARGIN_M * track.inside)
-            if track.inside and track.id is None:
+            if track.inside and track.seen and track.id is None:
                 track.id = next(self._ids)
-        return sorted((track for track in self.tracks if track.inside), key=lambda track: track.id or 0)
+        return sorted((track for track in self.tracks if track.inside and track.id), key=lambda track: track.id or 0)
+
+    def withdraw_ids(self) -> None:
+        """Anyone may have come and gone. The tracks are kept, so that whoever is in those places is found at once."""
+        self._lost = {}
+        for track in self.tracks:
+            track.id = None
 
     def advance(self, elapsed_s: float) -> None:
         self._lost = {track: left_s - elapsed_s for track, left_s in self._lost.items() if left_s > elapsed_s}

@@ -31,7 +31,8 @@ FIRST_LESSON_S, FIRST_S = 0.1, 2.5  # sooner at first, to clear the ghosts of th
 FIRST_CALM_S = 0.29
 STUDY_S = 1.0  # between updates of colour classes that are well known
 FOLLOWED_AT_ONCE, CHECK_PICTURES = 2, 4
-DARK_S = 10.0  # people are held for this long while the picture is blank
+DARK_S = 10.0  # people are held for this long while the picture is blank or missing
+LONGEST_STEP_S = 1.0  # after a longer gap nobody's speed says where they are
 CLOSE_VIEW_M = 1.4  # a face is close when the picture's height spans less than this at its distance
 
 
@@ -60,6 +61,9 @@ class Tracker:
 
     def step(self, picture: Picture, elapsed_s: float) -> None:
         self.catch_up()
+        if elapsed_s > DARK_S:
+            self._wait_in_the_dark(elapsed_s)
+        elapsed_s = min(elapsed_s, LONGEST_STEP_S)
         self._glance.at(picture.y)
         self.turns = 0
         self._unlooked_s += elapsed_s
@@ -265,8 +269,8 @@ class Tracker:
         self.unowned, self._arrivals.candidates = [], []
         for track in self.tracks:
             track.hold()
-            if self._dark_s > DARK_S:
-                self.roster.forget(track)
+        if self._dark_s > DARK_S:
+            self.roster.withdraw_ids()
 
     def _recover_from_bump(self) -> None:
         bump = self.scene.bump

@@ -19,7 +19,7 @@ from eigenroom.pipeline.people_faces import FaceScout
 from eigenroom.records import Body, Frame, HeadSighting, Picture
 from eigenroom.room import Screen, Tracking
 
-SHORTEST_STEP_S, LONGEST_STEP_S = 1e-3, 1.0  # after a longer gap nobody's speed says where they are
+SHORTEST_STEP_S = 1e-3
 SAME_SHAPE = 0.02
 ONE_BUMP_S = 10.0
 TOWARDS_THE_SCREEN = -1 + 0j
@@ -87,8 +87,7 @@ class PeopleTracker:
 
     def _continue(self, frame: Frame) -> None:
         tracker = self._tracker
-        elapsed_s = min(LONGEST_STEP_S, max(SHORTEST_STEP_S, frame.time_s - self._time_s))
-        tracker.step(frame.picture, elapsed_s)
+        tracker.step(frame.picture, max(SHORTEST_STEP_S, frame.time_s - self._time_s))
         if self._camera_for and frame.picture.size_px != self._size_px:
             self.camera = self._camera_for(*frame.picture.size_px)
         if self.camera and tracker.view and (tracker.scene.bump or frame.picture.size_px != self._size_px):
