@@ -16,6 +16,7 @@ DRIFT_LEVELS = 1.5  # the light has changed when the typical pixel is this far o
 LEAST_SAMPLES = 40
 STIFFNESS = 0.05  # holds back the terms on which the samples say little
 BLANK_LEVELS = 12  # a picture with less contrast than this shows nothing
+PATCH_PX = 5  # contrast is between patches: a camera turns its gain up in the dark, and single pixels are then noise
 
 
 class Lighting:
@@ -30,15 +31,16 @@ class Lighting:
         x, y = self._x[columns], self._y[rows]
         self._field = np.stack([np.ones_like(x), x, x * x, y, y * y], axis=1)
         self._few = self._places[::7]
+        self._patches = self._few[:, None] - np.add.outer(width * np.arange(PATCH_PX), np.arange(PATCH_PX)).ravel()
         self.exposure = 1.0  # the brightness now, against the first picture's
 
     def is_blank(self, planes: Pixels, background: Background) -> bool:
-        def contrast(plane: Pixels) -> int:
-            levels: list[int] = sorted(plane.take(self._few).tolist())
-            return levels[-1 - len(levels) // 20] - levels[len(levels) // 20]
+        now = self.contrast(planes[0])
+        return now < BLANK_LEVELS and self.contrast(background.expected[0]) > max(2 * now, BLANK_LEVELS)
 
-        now = contrast(planes[0])
-        return now < BLANK_LEVELS and contrast(background.expected[0]) > max(2 * now, BLANK_LEVELS)
+    def contrast(self, grey: Pixels) -> float:
+        sums: list[int] = sorted(grey.take(self._patches, mode="clip").sum(axis=1).tolist())
+        return (sums[-1 - len(sums) // 20] - sums[len(sums) // 20]) / PATCH_PX**2
 
     def follow(self, planes: Pixels, background: Background, ignored: Sequence[Pixels], thorough: bool) -> None:
         """Pixels set in any of the `ignored` masks have no say. A slight drift waits for a `thorough` look."""

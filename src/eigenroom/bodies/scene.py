@@ -8,7 +8,7 @@ from eigenroom.bodies.background import Background
 from eigenroom.bodies.bump import Bump, bump_between
 from eigenroom.bodies.colours import Palette, shares_of
 from eigenroom.bodies.foreground import Foreground, foreground_of, presence, shows_through
-from eigenroom.bodies.lighting import Lighting, relight
+from eigenroom.bodies.lighting import BLANK_LEVELS, Lighting, relight
 from eigenroom.bodies.planes import SQUARE, above, grown, whole
 from eigenroom.bodies.regions import Region, regions_of
 
@@ -45,13 +45,13 @@ class Scene:
         if self._lighting.is_blank(planes, self.background):
             return False
         self.planes = planes
-        exposure, solid_before = self._lighting.exposure, self.solid
+        exposure, solid_before, room_before = self._lighting.exposure, self.solid, self.background.expected[0]
         self._lighting.follow(planes, self.background, (people, self.solid, self.hidden), thorough)
         self.palette.expose(self._lighting.exposure)
         found = foreground_of(planes, self.background, self.visible)
         share = cv2.countNonZero(cv2.subtract(found.changed, people)) / people.size
         self.solid, changed_before, self.changed = found.solid, self.changed, found.changed
-        if share - self._changed_share > 0.01 and self._starts_over(share, found, changed_before, people):
+        if share - self._changed_share > 0.01 and self._starts_over(share, found, changed_before, room_before, people):
             found, share, self.fresh = foreground_of(planes, self.background, self.visible), 0.0, True
             self.solid, self.changed = found.solid, found.changed
         jumped = abs(self._lighting.exposure / exposure - 1) > LIGHT_JUMP
@@ -126,7 +126,9 @@ class Scene:
             np.sqrt(shares_of(now, mask) * around).sum() > np.sqrt(shares_of(before, mask) * around).sum() + 0.05
         )
 
-    def _starts_over(self, share: float, found: Foreground, changed_before: Pixels, people: Pixels) -> bool:
+    def _starts_over(
+        self, share: float, found: Foreground, changed_before: Pixels, room_before: Pixels, people: Pixels
+    ) -> bool:
         """Take a new background if the camera has moved, or the light has changed too unevenly to be followed."""
         background, room = self.background, cv2.subtract(self.visible, grown(people, 6))
         lines = above(background.edges, 20) & room
@@ -134,7 +136,8 @@ class Scene:
             lines
         )
         upheaval = share - self._changed_share > UPHEAVAL
-        if shaken or upheaval:
+        # A dark room's only edges are noise, which the picture loses when the lights come on.
+        if (shaken or upheaval) and self._lighting.contrast(room_before) >= BLANK_LEVELS:
             self.bump = bump_between(background.expected[0], self.planes[0], room)
         if self.bump is None:
             if not upheaval or any(self.presence(region) > 0.5 for region in regions_of(found.solid & room)[:1]):
