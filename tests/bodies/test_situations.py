@@ -106,6 +106,14 @@ def test_a_visitor_is_kept_through_a_change_and_leaves_nothing_behind(situation)
     assert not room.warnings
 
 
+def test_a_lectern_that_took_over_the_track_of_whoever_moved_it_is_let_go():
+    mover = situations.visitor(SEED, (3.0, -1.2)).until(4).walk((3, 0), m_per_s=0.8).stand(1).walk((3.2, -1.2)).leave()
+    world = situations.world(mover, props=[Prop("lectern", (2.6, -1.2), moves=[(4.2, (2.6, 0), 0)], move_s=1.6)])
+    empty = world.wide_picture(13)
+    room = Watched(world, [*shots_of(world, 11), *((time_s, empty, ()) for time_s in range(12, 80))])
+    assert not room.moments[-1].bodies
+
+
 def test_a_fade_from_black_is_no_bump():
     room = watched(situations.world(light_over_time=lambda time_s: min(1, max(0.01, 3 * (time_s - 0.3)))), 2)
     assert not room.warnings

@@ -9,6 +9,8 @@ from eigenroom.bodies.track import Portion, Track
 LEAST_PRESENCE = 0.08
 TALLEST_FURNITURE_M = 1.15
 SAME_SPOT_M = 0.3
+FLAT_TOP = 0.9  # of the width
+LIFELESS_S, TALL_LIFELESS_S = 8.0, 60.0  # what is tall may be someone whose head matches the wall
 
 
 def is_only_light(track: Track, portion: Portion, scene: Scene, thorough: bool) -> bool:
@@ -24,17 +26,25 @@ def is_only_light(track: Track, portion: Portion, scene: Scene, thorough: bool) 
 
 
 def is_lifeless(track: Track, scene: Scene) -> bool:
-    """Whether it is quite still, and either never was seen to move or is headless and low, as a chair or a bag is."""
+    """Whether it is quite still, and either never was seen to move or is headless, as a chair or a lectern is."""
     region, marks = track.region, track.marks
     if region is None or marks is None:
         return False
-    if isinstance(track.place, OnFloor):
-        low = track.place.height_m < TALLEST_FURNITURE_M
-    else:
-        low = marks.bottom_clear and region.window.height < 1.8 * marks.width
-    if track.alive and (marks.headed or not marks.top_clear or not low):
+    boxy = marks.head_width > FLAT_TOP * marks.width and not track.portion.company
+    if track.alive and (marks.headed or not marks.top_clear or not (boxy or _is_low(track))):
         return False
     return region.area_on(scene.background.stirred) < 0.003 * region.area
+
+
+def has_proved_lifeless(track: Track) -> bool:
+    return track.lifeless_s > LIFELESS_S and (not track.alive or _is_low(track) or track.lifeless_s > TALL_LIFELESS_S)
+
+
+def _is_low(track: Track) -> bool:
+    if isinstance(track.place, OnFloor):
+        return track.place.height_m < TALLEST_FURNITURE_M
+    region, marks = track.region, track.marks
+    return bool(region and marks and marks.bottom_clear and region.window.height < 1.8 * marks.width)
 
 
 def is_piece_of_another(track: Track) -> bool:

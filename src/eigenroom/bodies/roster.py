@@ -5,6 +5,7 @@ from math import hypot
 
 from eigenroom.arrays import Floats
 from eigenroom.bodies.colours import Colours
+from eigenroom.bodies.doubts import has_proved_lifeless
 from eigenroom.bodies.on_floor import WALKING_M_PER_S, OnFloor
 from eigenroom.bodies.planes import Window
 from eigenroom.bodies.track import Place, Track
@@ -15,7 +16,6 @@ HIDDEN_S = 1.2  # someone out of sight is still reported for this long
 COVERED_WALKING_S, COVERED_STANDING_S = 3.0, 15.0  # and behind another person, for this long
 REMEMBERED_S = 5.0  # after that they get their id back for this long
 REMEMBERED_OUTSIDE_S = 1.6  # but someone who comes in at the edge soon after is more likely the next visitor
-LIFELESS_S = 8.0
 DOUBLED_S = 0.8
 FLOOR_MARGIN_M = 0.15  # so that someone who stands on the floor area's border does not flicker
 
@@ -72,7 +72,7 @@ class Roster:
     def retire(self) -> None:
         for track in self.tracks:
             doubled = track.doubled_s > DOUBLED_S
-            if track.lifeless_s > LIFELESS_S or (doubled and not track.place.to_scale):
+            if has_proved_lifeless(track) or (doubled and not track.place.to_scale):
                 self.forget(track)
             elif doubled or (not track.seen and self._given_up(track)):
                 self.forget(track)
