@@ -189,6 +189,14 @@ def test_raised_hands_are_within_ten_centimetres_and_on_the_right_side(seed):
     assert math.dist(true.feet_m.right, body.feet_m.right) < 0.1
 
 
+def test_from_a_steep_camera_a_head_in_profile_is_no_raised_hand():
+    walker = situations.visitor(SEED, (3.0, -0.4)).walk((2.3, 0.6))
+    camera = {"position_m": (0.8, 0, 3.0), "tilt_deg": -55, "hfov_deg": 100}
+    hands = [body.hands_m for _, body in watched(situations.world(walker, camera=camera), 5.5).pairs(3.5)]
+    assert len(hands) == 20
+    assert sum(hand_m[2] > 1.6 for pair in hands for hand_m in (pair.left, pair.right) if hand_m) <= 2
+
+
 def test_someone_hidden_has_no_hands_or_feet():
     room = watched(*situations.behind_a_partition(SEED))
     hidden = [body for true, body in room.pairs(3) if true.visible < 0.1]

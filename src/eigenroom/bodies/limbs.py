@@ -98,7 +98,9 @@ def _fingertip(out_m: Floats, up_m: Floats, place: OnFloor, side_on: bool) -> tu
 def _is_slender(region: Region, place: OnFloor, hand_m: Point) -> bool:
     """A hand on its forearm covers under half of a 20 cm square. A head or a shoulder covers more."""
     x, y, depth_m = place.view.project(*hand_m)
-    half = 0.1 * place.view.focal_px / depth_m
+    # From above, the plane of someone side-on lays their head much nearer than it is, which would make it slender.
+    head_depth_m = place.view.project(place.floor_m.real, place.floor_m.imag, place.height_m - SHOULDER_DROP_M)[2]
+    half = 0.1 * place.view.focal_px / max(depth_m, head_depth_m)
     square = Window.around(x - half, y - half, x + half, y + half)
     return region.area_in(square) < 0.55 * square.area
 
