@@ -45,3 +45,9 @@ def test_a_slip_is_named(slip, message):
 )
 def test_an_unusual_room_is_let_be(wide, floor):
     assert camera_of(wide, floor=floor).position_m == pytest.approx((WIDE | wide)["position_m"])
+
+
+@pytest.mark.parametrize(("tilt_deg", "warned"), [(-60, False), (-85, True)])
+def test_a_camera_that_looks_straight_down_is_warned_of(caplog, tilt_deg, warned):
+    camera_of({"position_m": [2, 0, 4], "tilt_deg": tilt_deg})
+    assert ("too steeply" in caplog.text) == warned

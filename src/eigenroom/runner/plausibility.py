@@ -1,18 +1,21 @@
 """Settings that are valid, but whose room would report nobody or wrong looks: mostly wrong units and axes."""
 
+import logging
 from math import pi
 
 import numpy as np
 
 from eigenroom.arrays import Floats
 from eigenroom.errors import InputError
-from eigenroom.geometry import Camera
+from eigenroom.geometry import Camera, bearing_deg
 from eigenroom.room import Room
 from eigenroom.runner.cameras import FARTHEST_FLOOR_M, CameraFor, wide_camera_for
 
 WIDEST_SCREEN_M, TALLEST_SCREEN_M, HIGHEST_CAMERA_M = 100.0, 25.0, 100.0
 HIPS_M, CROWN_M = 0.8, 2.0
 RAYS = 33  # along each side of the picture
+STEEPEST_TILT_DEG = -65.0
+log = logging.getLogger(__name__)
 
 
 def checked_camera_for(room: Room) -> CameraFor | None:
@@ -55,6 +58,8 @@ def _seeing_visitors(camera: Camera, room: Room) -> Camera:
     floor = room.tracking.floor
     if floor and not (_overlap(x_m, floor.x_m) and _overlap(y_m, floor.y_m)):
         raise InputError("The wide camera sees nothing of [tracking] floor. Give that in metres, in the room's axes.")
+    if bearing_deg(camera.camera_from_room[2])[1] < STEEPEST_TILT_DEG:
+        log.warning("The wide camera looks too steeply down to see people's shape. Tilt it by no more than 60°.")
     return camera
 
 
