@@ -9,8 +9,6 @@ import pytest
 
 from eigenroom.simulator.demo import ACT_S, demo_world
 
-EVERY = 3  # frames; the truth costs as much as the demo
-
 
 @pytest.fixture(scope="module")
 def demo(eigenroom, tmp_path_factory):
@@ -32,7 +30,7 @@ def test_the_report_on_the_demo_gives_the_true_time_per_zone_within_5_percent(ei
     reported_s = pd.read_csv(tmp_path / "demo-zones.csv", index_col="zone")["time_s"]
 
     world = demo_world()
-    times_s = [frame / world.fps for frame in range(0, round(ACT_S * world.fps), EVERY)]
+    times_s = [frame / world.fps for frame in range(round(ACT_S * world.fps))]
     frames = Counter(true.zone for time_s in times_s for true in world.truth(time_s) if true.in_view)
-    true_s = {zone: EVERY * frames[zone] / world.fps for zone in ("left", "centre", "right", "away")}
+    true_s = {zone: frames[zone] / world.fps for zone in ("left", "centre", "right", "away")}
     assert reported_s[list(true_s)].to_dict() == pytest.approx(true_s, rel=0.05)
