@@ -16,7 +16,7 @@ from eigenroom.errors import InputError
 from eigenroom.subspace.classifier import Classifier, Rule, calibrated
 from eigenroom.subspace.density import Density
 from eigenroom.subspace.folds import Indices
-from eigenroom.subspace.located import Located, rows_by_place
+from eigenroom.subspace.located import Located, check_every_class, rows_by_place
 from eigenroom.subspace.parametric import Parametric
 from eigenroom.subspace.view_based import ViewBased
 
@@ -218,9 +218,7 @@ class LocationDependentClassifier(_Classifier):
         if not 0 <= self.n_place_columns < rows.shape[1]:
             raise InputError(f"n_place_columns is {self.n_place_columns}, but X has {rows.shape[1]} feature(s).")
         samples, places = self._split(rows)
-        for place, members in zip(*rows_by_place(places), strict=True):
-            if len(lacking := np.delete(self.classes_, labels[members])):
-                raise InputError(f"Place {place.tolist()} has no sample of class {lacking[0]}; it needs every class.")
+        check_every_class(self.classes_[labels], places)  # by the user's labels, which the model does not know
         fit = partial(ViewBased.fit_spaces, n_components=self.n_components)
         self.model_ = Located.fit(fit, samples, labels, places, self.n_neighbors, _numbered(groups, rows))
         self.places_ = self.model_.places

@@ -54,10 +54,8 @@ class Located(Generic[Model]):
         """Fit (n, N) samples taken at (n, D) places. Every place needs every class."""
         if neighbours < 1:
             raise InputError(f"The number of neighbours is {neighbours}; it must be 1 or more.")
+        check_every_class(labels, places)
         trained, members = rows_by_place(places)
-        for place, rows in zip(trained, members, strict=True):
-            if lacking := set(labels.tolist()) - set(labels[rows].tolist()):
-                raise InputError(f"Place {place.tolist()} has no sample of class {min(lacking)}; it needs every class.")
         models = [
             calibrated(fit, samples[rows], labels[rows], None if groups is None else groups[rows]) for rows in members
         ]
@@ -108,3 +106,10 @@ def _squared_distances(places: Floats, place: Floats) -> Floats:
 
 def _gap(places: Floats, place: Floats | None) -> float:
     return 0.0 if place is None else float(np.sqrt(_squared_distances(places, place).min()))
+
+
+def check_every_class(labels: np.ndarray, places: Floats) -> None:
+    """Refuse a place that lacks a class. The (n,) labels may be numbers or names."""
+    for place, rows in zip(*rows_by_place(places), strict=True):
+        if lacking := set(labels.tolist()) - set(labels[rows].tolist()):
+            raise InputError(f"Place {place.tolist()} has no sample of class {min(lacking)}; it needs every class.")
